@@ -1,0 +1,1 @@
+"""Agreement, consensus and error rates on plain values. Nothing here imports Django."""
