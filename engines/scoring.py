@@ -1,18 +1,22 @@
 """The pair scorer: text pairs in, class probabilities out. Screening and graders share it."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from transformers import AutoModelForSequenceClassification
 
 from engines.batching import map_batches
-from engines.devices import best_device, has_fast_bf16
+from engines.devices import best_device
+from engines.encoder import freeze_for_scoring, pair_logits
 from engines.errors import InputError
 from engines.loading import load_model, load_tokenizer
 
 Pair = tuple[str, str]
+Encoded = dict[str, list[int]]
 OnBatch = Callable[[int], None] | None
 
 NLI_CLASSES = ("entailment", "neutral", "contradiction")
@@ -22,28 +26,49 @@ BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
 
 
 class PairScorer:
-    def __init__(self, folder: str | Path) -> None:
+    def __init__(self, folder: str | Path, model: Any = None) -> None:
+        """Load the classifier in `folder`, or score with `model`, which is being trained from that folder."""
         self.folder = folder
         self.device = best_device()
+        if model is None:
+            model = freeze_for_scoring(load_model(AutoModelForSequenceClassification, folder), self.device)
+        self.model = model
         self.tokenizer = load_tokenizer(folder)
-        dtype = torch.bfloat16 if has_fast_bf16(self.device) else torch.float32
-        self.model = load_model(AutoModelForSequenceClassification, folder, dtype=dtype).to(self.device)
-        self.labels = [label.lower() for _, label in sorted(self.model.config.id2label.items())]
-        self.max_tokens = min(MAX_TOKENS, self.tokenizer.model_max_length)
+        self._specials = re.compile("|".join(map(re.escape, self.tokenizer.all_special_tokens)))
+        self.labels = [label.lower() for _, label in sorted(model.config.id2label.items())]
+        positions = getattr(model.config, "max_position_embeddings", MAX_TOKENS)
+        self.max_tokens = min(MAX_TOKENS, self.tokenizer.model_max_length, positions)
+
+    def encode(self, pairs: Sequence[Pair]) -> list[Encoded]:
+        """Token ids for each pair, cut to `max_tokens`, longer side first."""
+        if not pairs:
+            return []
+        # "[SEP]" typed into an answer must not end it. DeBERTa's vocabulary defeats split_special_tokens.
+        firsts, seconds = ([self._specials.sub(" ", text) for text in side] for side in zip(*pairs, strict=True))
+        columns = self.tokenizer(firsts, seconds, truncation=True, max_length=self.max_tokens)
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def pad(self, rows: Sequence[Encoded]) -> dict[str, torch.Tensor]:
+        # Each new shape costs the CPU's matrix library a compilation, so lengths go up in steps of four.
+        length = min(self.max_tokens, -(-max(len(row["input_ids"]) for row in rows) // 4) * 4)
+        batch = {}
+        for key in rows[0]:
+            filler = self.tokenizer.pad_token_id if key == "input_ids" else 0
+            batch[key] = torch.tensor([row[key] + [filler] * (length - len(row[key])) for row in rows])
+        return batch
 
     def logits(self, pairs: Sequence[Pair], on_batch: OnBatch = None) -> np.ndarray:
-        """One row a pair, one column for each of `labels`. A pair is cut to `max_tokens`, longer side first."""
-        if not pairs:
-            return np.zeros((0, len(self.labels)), dtype=np.float32)
-        encoded = self.tokenizer(*map(list, zip(*pairs, strict=True)), truncation=True, max_length=self.max_tokens)
+        """One row a pair, one column for each of `labels`."""
+        encoded = self.encode(pairs)
 
-        @torch.inference_mode()
+        @torch.no_grad()
         def score(rows: list[int]) -> list[np.ndarray]:
-            batch = self.tokenizer.pad({key: [encoded[key][row] for row in rows] for key in encoded}, return_tensors="pt")
-            return list(self.model(**batch.to(self.device)).logits.float().cpu().numpy())
+            batch = {key: ids.to(self.device) for key, ids in self.pad([encoded[row] for row in rows]).items()}
+            return list(pair_logits(self.model, batch).cpu().numpy())
 
-        lengths = [len(ids) for ids in encoded["input_ids"]]
-        return np.stack(map_batches(score, lengths, BATCH_TOKENS[self.device.type], on_batch=on_batch))
+        lengths = [len(row["input_ids"]) for row in encoded]
+        rows = map_batches(score, lengths, BATCH_TOKENS[self.device.type], on_batch=on_batch)
+        return np.array(rows, dtype=np.float32).reshape(len(pairs), len(self.labels))
 
     def probabilities(self, pairs: Sequence[Pair], on_batch: OnBatch = None) -> np.ndarray:
         return torch.from_numpy(self.logits(pairs, on_batch)).softmax(dim=1).numpy()
