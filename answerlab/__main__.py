@@ -1,0 +1,16 @@
+"""The `answerlab` command."""
+
+import os
+import sys
+
+
+def main() -> None:
+    # Not setdefault: a shell that is set up for another Django project must not redirect this one.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "answerlab.settings"
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["answerlab", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The admin's look and its sidebar."""
+
+from typing import Any
+
+from django.urls import reverse_lazy
+
+
+def link(title: str, icon: str, url_name: str, **options: Any) -> dict[str, Any]:
+    """`icon` is the name of a Material Symbol."""
+    return {"title": title, "icon": icon, "link": reverse_lazy(url_name), **options}
+
+
+SIDEBAR = [
+    {"items": [link("Home", "home", "admin:index")]},
+    {
+        "title": "Data",
+        "items": [
+            # corpus, generation
+        ],
+    },
+    {
+        "title": "Validation",
+        "items": [
+            # labelling, reports
+        ],
+    },
+    {
+        "title": "Graders",
+        "items": [
+            # curation, training
+        ],
+    },
+    {
+        "title": "System",
+        "items": [
+            link("Jobs", "pending_actions", "admin:jobs_job_changelist"),
+            link("API", "api", "api-tokens"),
+            link(
+                "Researchers",
+                "group",
+                "admin:auth_user_changelist",
+                permission=lambda request: request.user.has_perm("auth.view_user"),
+            ),
+        ],
+    },
+]
+
+TEAL = "f0fdfa ccfbf1 99f6e4 5eead4 2dd4bf 0d9488 0f766e 115e59 134e4a 103f3c 042f2e"
+SHADES = ["50", "100", "200", "300", "400", "500", "600", "700", "800", "900", "950"]
+
+UNFOLD = {
+    "SITE_TITLE": "AnswerLab",
+    "SITE_HEADER": "AnswerLab",
+    "SITE_SYMBOL": "fact_check",
+    "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/icon.svg"}],
+    "SHOW_HISTORY": False,
+    "STYLES": ["/static/admin.css"],
+    "COLORS": {"primary": {shade: f"#{colour}" for shade, colour in zip(SHADES, TEAL.split(), strict=True)}},
+    "SIDEBAR": {"navigation": SIDEBAR},
+}
