@@ -21,12 +21,16 @@ SIDEBAR = [
     {
         "title": "Validation",
         "items": [
+            link("Studies", "how_to_vote", "admin:annotation_study_changelist"),
+            link("Validators", "groups", "admin:annotation_validator_changelist"),
+            link("Judgments", "rule", "admin:annotation_judgment_changelist"),
             # labelling, reports
         ],
     },
     {
         "title": "Graders",
         "items": [
+            link("Snapshots", "ac_unit", "admin:training_snapshot_changelist"),
             # curation, training
         ],
     },
