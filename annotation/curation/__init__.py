@@ -1,0 +1,1 @@
+"""What enters a snapshot: which label a sample gets, and which unjudged samples are pruned."""

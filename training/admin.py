@@ -1,0 +1,1 @@
+import training.snapshots.admin  # noqa: F401

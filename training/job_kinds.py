@@ -1,0 +1,1 @@
+import training.snapshots.job_kinds  # noqa: F401

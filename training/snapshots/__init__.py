@@ -1,0 +1,1 @@
+"""Frozen, split training sets that know where every row and label came from."""

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from corpus.files.references import join_references
+from corpus.files.writing import write_table
+from training.models.snapshots import Snapshot
+
+PROVENANCE = ["dataset", "generator", "method", "claimed_label", "label_source", "human", "random", "simulated"]
+
+
+def export_snapshot(snapshot: Snapshot, path: Path) -> None:
+    """Write a sample table that `answerlab load` reads, with each row's side and provenance."""
+    stored = snapshot.rows.values_list("context", "question", "references", "candidate", "label", "side", *PROVENANCE)
+    rows = ((*row[:2], join_references(row[2]), *row[3:]) for row in stored.iterator())
+    write_table(path, ["context", "question", "reference", "candidate", "label", "split", *PROVENANCE], rows)
