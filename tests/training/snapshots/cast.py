@@ -2,6 +2,7 @@
 
 from annotation.models import Item, Judgment, Study, Validator
 from corpus.models import Dataset, Passage, Question, Sample
+from jobs.lifecycle import in_place
 from jobs.run import execute
 from training.models import Snapshot
 from training.snapshots.building import start_snapshot
@@ -52,7 +53,8 @@ def judge(verdicts, study="study", simulated=False, **item_fields):
 
 
 def run_snapshot(name, datasets, **options):
-    job = start_snapshot(name, datasets, Options(**options))
+    with in_place():
+        job = start_snapshot(name, datasets, Options(**options))
     execute(job.pk)
     job.refresh_from_db()
     return job
