@@ -15,7 +15,10 @@ SIDEBAR = [
     {
         "title": "Data",
         "items": [
-            # corpus, generation
+            link("Datasets", "database", "admin:corpus_dataset_changelist"),
+            link("Load data", "upload", "dataset-load"),
+            # generation
+            link("Generate", "auto_awesome", "generate"),
         ],
     },
     {
@@ -24,7 +27,8 @@ SIDEBAR = [
             link("Studies", "how_to_vote", "admin:annotation_study_changelist"),
             link("Validators", "groups", "admin:annotation_validator_changelist"),
             link("Judgments", "rule", "admin:annotation_judgment_changelist"),
-            # labelling, reports
+            link("Agreement", "handshake", "agreement"),
+            link("Import judgments", "upload_file", "judgments-import"),
         ],
     },
     {

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django.db import IntegrityError
+from django.db.models import Count, Q
 
-from corpus.models import NAME_LENGTH, Dataset
+from corpus.models import NAME_LENGTH, Dataset, Label
 from engines.errors import InputError
 from jobs.run import Run
 
@@ -34,7 +35,11 @@ def publish(run: Run, dataset: Dataset, **fields: Any) -> Dataset:
     counts = {
         "passage_count": Dataset.passages.through.objects.filter(dataset=dataset).count(),
         "question_count": Dataset.questions.through.objects.filter(dataset=dataset).count(),
-        "sample_count": dataset.samples.count(),
+        **dataset.samples.aggregate(
+            sample_count=Count("pk"),
+            correct_count=Count("pk", filter=Q(label=Label.CORRECT)),
+            incorrect_count=Count("pk", filter=Q(label=Label.INCORRECT)),
+        ),
     }
     try:
         with run.write():

@@ -1,4 +1,5 @@
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -11,6 +12,10 @@ from engines.errors import InputError
 from jobs.models import Job
 
 NAME_LENGTH = 100
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Label(models.TextChoices):
@@ -35,13 +40,14 @@ class Passage(models.Model):
     hash = models.CharField(max_length=32, unique=True)
     title = models.TextField(blank=True)
     text = models.TextField()
+    links = models.JSONField(default=list, blank=True, help_text="The titles of the passages that it links to.")
 
     def __str__(self) -> str:
         return self.title or self.text[:60]
 
     @staticmethod
-    def hash_of(title: str, text: str) -> str:
-        return hashlib.blake2b(f"{title}\0{text}".encode(), digest_size=16).hexdigest()
+    def hash_of(title: str, text: str, links: Sequence[str] = ()) -> str:
+        return hashlib.blake2b("\0".join((title, text, *links)).encode(), digest_size=16).hexdigest()
 
 
 class Question(models.Model):
@@ -94,6 +100,8 @@ class Dataset(models.Model):
     passage_count = models.PositiveIntegerField(default=0)
     question_count = models.PositiveIntegerField(default=0)
     sample_count = models.PositiveIntegerField(default=0)
+    correct_count = models.PositiveIntegerField(default=0)
+    incorrect_count = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = DatasetQuerySet.as_manager()
@@ -109,9 +117,17 @@ class Dataset(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("admin:corpus_dataset_change", args=[self.pk])
 
+    @property
+    def size(self) -> str:
+        counts = {"passage": self.passage_count, "question": self.question_count, "sample": self.sample_count}
+        parts = ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "nothing"
+        if self.correct_count or self.incorrect_count:
+            return f"{parts} ({self.correct_count:,} correct, {self.incorrect_count:,} incorrect)"
+        return parts
+
 
 class Sample(models.Model):
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="samples")
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="samples", db_index=False)
     question = models.ForeignKey(Question, models.PROTECT, related_name="samples")
     candidate = models.TextField(blank=True)
     label = models.CharField(max_length=10, choices=Label, blank=True, help_text="What its source claims.")
@@ -122,8 +138,17 @@ class Sample(models.Model):
     split = models.CharField(max_length=10, choices=Split, blank=True, help_text="The side that its source gave it.")
     extra = models.JSONField(default=dict, blank=True, help_text="Other columns. Validators never see them.")
 
+    class Meta:
+        # With the id in it, PostgreSQL too finds a page of one dataset without walking past the others.
+        indexes = [models.Index(fields=["dataset", "id"], name="samples_in_order")]
+
     def __str__(self) -> str:
         return self.candidate
+
+    @property
+    def extra_columns(self) -> list[tuple[str, object]]:
+        """For templates, in which `extra.items` would find a user's column named "items"."""
+        return list(self.extra.items())
 
 
 class Checkpoint(models.Model):

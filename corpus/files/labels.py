@@ -18,7 +18,7 @@ NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d+)?|\.\d+)")
 
 def known_label(text: str) -> str | None:
     """Return the label that a usual word stands for, such as yes, FALSE or 1."""
-    return KNOWN.get(_key(text))
+    return KNOWN.get(label_key(text))
 
 
 def label_reader(column_map: ColumnMap) -> Callable[[str], str]:
@@ -32,7 +32,7 @@ def label_reader(column_map: ColumnMap) -> Callable[[str], str]:
 
     @lru_cache(maxsize=1024)
     def read(text: str) -> str:
-        key = _key(text)
+        key = label_key(text)
         if key in given or not text:
             return given.get(key, "")
         if column_map.pass_mark is not None and (mark := _number(text)) is not None:
@@ -52,11 +52,12 @@ def _number(text: str) -> float | None:
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
-def _key(text: str) -> str:
+def label_key(text: str) -> str:
+    """Make "Yes " and "yes" the same label, and "1.0" and "1"."""
     if (number := _number(text.strip())) is not None:
         return f"{number:.15g}"
     return " ".join(text.casefold().replace("_", " ").split())
 
 
 def _keys(values: str) -> set[str]:
-    return {_key(value) for value in clean(values).split(",") if value.strip()}
+    return {label_key(value) for value in clean(values).split(",") if value.strip()}

@@ -14,18 +14,24 @@ from corpus.files.mapping import ColumnMap
 from corpus.files.opening import read_grids
 from corpus.files.references import split_references
 from corpus.files.tables import Table, column_error, find_table
+from corpus.files.tally import Tally
 from engines.errors import InputError
 
-REFERENCE = (
+
+def _names(text: str) -> list[str]:
+    return text.split(", ")
+
+
+REFERENCE = _names(
     "reference, references, reference answer, reference answers, ref, ref answer, gold, "
     "gold answer, gold answers, golden answer, correct answer, expected answer, expected, "
     "ground truth, answer key, teacher answer, desired answer, ideal answer, solution"
-).split(", ")
-CANDIDATE = (
+)
+CANDIDATE = _names(
     "candidate, candidate answer, student answer, student's answer, students answer, "
     "student response, pupil answer, learner answer, user answer, given answer, provided answer, "
     "response, prediction, predicted answer, generated answer"
-).split(", ")
+)
 # These name the reference unless a clearer column does; then they name the candidate.
 EITHER = ["model answer", "answers", "answer"]
 NAMES = {
@@ -36,9 +42,7 @@ NAMES = {
         *("sentence1", "#1 string", "text1", *EITHER),
     ],
     "candidate": [*CANDIDATE, "sentence2", "#2 string", "text2", *EITHER],
-    "label": "gold label, is correct, correct, quality, verdict, judgment, mark, marks, grade, score, points".split(
-        ", "
-    ),
+    "label": _names("gold label, is correct, correct, quality, verdict, judgment, mark, marks, grade, score, points"),
     "split": [],
 }
 SPLITS = {"train": "train", "dev": "validation", "val": "validation", "test": "test"}
@@ -69,8 +73,20 @@ class SampleTable:
         self._separator = column_map.separator
         self._read_label = label_reader(column_map)
         used = {*table.columns.values(), *self.reference_columns}
-        self._others = [(name, at) for at, name in enumerate(table.header) if at not in used]
-        _refuse_rivals(table, column_map, [name for name, _ in self._others])
+        self.other_columns = {name: at for at, name in enumerate(table.header) if at not in used}
+        _refuse_rivals(table, column_map, self.other_columns)
+
+    @property
+    def understood(self) -> dict[str, str]:
+        """The name of the column that was taken for each role."""
+        names = {role: self.header[at] for role, at in self.table.columns.items()}
+        if self.reference_columns:
+            names["reference"] = ", ".join(self.header[at] for at in self.reference_columns)
+        return names
+
+    def keep_as_extra(self, role: str) -> None:
+        if (at := self.table.columns.pop(role, None)) is not None:
+            self.other_columns[self.header[at]] = at
 
     @property
     def rows(self) -> Iterator[SampleRow]:
@@ -93,9 +109,11 @@ class SampleTable:
             for index in self.reference_columns
             for reference in split_references(cells[index], self._separator)
         )
-        if "candidate" in columns and not references:
+        if "candidate" not in columns and self.reference_columns and _is_empty_list(cells[self.reference_columns[0]]):
+            references = {}  # An unanswerable question.
+        elif self.reference_columns and not references:
             raise InputError("the reference is blank.")
-        extra = {name: value for name, at in self._others if (value := extra_value(cells[at])) != ""}
+        extra = {name: value for name, at in self.other_columns.items() if (value := extra_value(cells[at])) != ""}
         side = split_name(split)
         if split and not side:
             extra[self.header[columns["split"]]] = split
@@ -123,9 +141,10 @@ def sample_table(
     column_map: ColumnMap,
     required: Collection[str] = ("reference", "candidate"),
     labels: bool = True,
+    skipped: Tally | None = None,
 ) -> SampleTable:
     names = {role: synonyms for role, synonyms in NAMES.items() if labels or role != "label"}
-    table = find_table(grids, Wanted(names, required, column_map.chosen), column_map.sheet)
+    table = find_table(grids, Wanted(names, required, column_map.chosen), column_map.sheet, skipped)
     return SampleTable(table, column_map, labels)
 
 
@@ -139,6 +158,10 @@ def extra_value(cell: Any) -> Any:
     """Single values are kept as text, so that every format gives the same dataset."""
     text = cell_text(cell)
     return plain(cell) if isinstance(cell, list | dict) else text
+
+
+def _is_empty_list(cell: Any) -> bool:
+    return not split_references(cell) if isinstance(cell, list | dict) else cell_text(cell) == "[]"
 
 
 def _reference_columns(table: Table) -> list[int]:
@@ -155,7 +178,7 @@ def _reference_columns(table: Table) -> list[int]:
     return [first, *sorted(fellows, key=lambda at: (len(keys[at]), keys[at]))]
 
 
-def _refuse_rivals(table: Table, column_map: ColumnMap, unused: list[str]) -> None:
+def _refuse_rivals(table: Table, column_map: ColumnMap, unused: Collection[str]) -> None:
     """Between "response" and "student answer", only the user knows which is meant."""
     for role, synonyms in (("reference", REFERENCE), ("candidate", CANDIDATE)):
         if role in table.columns and role not in column_map.chosen:

@@ -56,7 +56,7 @@ def read_table(
     return find_table(read_grids(Path(path)), Wanted(names, required, chosen), sheet)
 
 
-def find_table(grids: list[Grid], wanted: Wanted, sheet: str = "") -> Table:
+def find_table(grids: list[Grid], wanted: Wanted, sheet: str = "", skipped: Tally | None = None) -> Table:
     sheets = [grid.sheet for grid in grids if grid.sheet]
     if sheet and sheets:
         grids = [grid for grid in grids if grid.sheet.casefold() == sheet.casefold()]
@@ -64,7 +64,7 @@ def find_table(grids: list[Grid], wanted: Wanted, sheet: str = "") -> Table:
             raise InputError(f"There is no sheet {quoted(sheet)}. The sheets are {listed(sheets)}.")
     best, *others = _headers(grids, wanted)
     header, kept = _named_columns(best)
-    skipped = Tally()
+    skipped = skipped or Tally()
     rows = _body(best, kept, skipped)
     table = Table(header, wanted.match(header), rows, best.grid.sheet, sheets, skipped)
 

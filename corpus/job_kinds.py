@@ -1,0 +1,6 @@
+from corpus.deletion import delete
+from corpus.loading import load
+from jobs.kinds import register
+
+register("load", queue="cpu")(load)
+register("delete-dataset", queue="cpu")(delete)

@@ -1,0 +1,86 @@
+"""Writing what was read into a hidden dataset, in transactions short enough not to hold up labelling."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from corpus.bulk import insert
+from corpus.files.contents import Contents, NewPassage, NewQuestion, NewSample
+from corpus.models import Dataset, Origin, Passage, Question, Sample
+from jobs.run import Run
+
+BATCH = 1000
+T = TypeVar("T")
+to_json = json.JSONEncoder().encode
+
+
+def store(run: Run, dataset: Dataset, contents: Contents) -> None:
+    total = len(contents.passages) + len(contents.questions) + len(contents.samples)
+    done = 0
+
+    def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+        nonlocal done
+        for start in range(0, len(items), BATCH):
+            run.progress(done, total, "Storing")
+            yield (batch := items[start : start + BATCH])
+            done += len(batch)
+
+    passage_ids: list[int] = []
+    for passages in batches(list(contents.passages)):
+        passage_ids += _store_passages(run, dataset, passages)
+    question_ids: list[int] = []
+    for questions in batches(contents.questions):
+        question_ids += _store_questions(run, dataset, questions, passage_ids)
+    for samples in batches(contents.samples):
+        _store_samples(run, dataset, samples, contents.questions, question_ids)
+    run.progress(total, total, "Storing")
+
+
+def _store_passages(run: Run, dataset: Dataset, passages: Sequence[NewPassage]) -> list[int]:
+    rows = [(Passage.hash_of(*one), one.title, one.text, to_json(one.links) if one.links else "[]") for one in passages]
+    with run.write():
+        ids = insert(Passage, "hash title text links", rows, skip_known=True)
+        if len(ids) < len(rows):
+            known = dict(Passage.objects.filter(hash__in=[row[0] for row in rows]).values_list("hash", "pk"))
+            ids = [known[row[0]] for row in rows]
+        insert(Dataset.passages.through, "dataset_id passage_id", [(dataset.pk, pk) for pk in ids])
+    return ids
+
+
+def _store_questions(run: Run, dataset: Dataset, questions: Sequence[NewQuestion], passage_ids: list[int]) -> list[int]:
+    rows = [
+        (
+            None if one.passage is None else passage_ids[one.passage],
+            one.text,
+            to_json([{"text": text, "offset": offset} for text, offset in one.references]),
+            one.source_id,
+            to_json(one.extra) if one.extra else "{}",
+        )
+        for one in questions
+    ]
+    with run.write():
+        ids = insert(Question, "passage_id text references source_id extra", rows)
+        insert(Dataset.questions.through, "dataset_id question_id", [(dataset.pk, pk) for pk in ids])
+    return ids
+
+
+def _store_samples(
+    run: Run, dataset: Dataset, samples: Sequence[NewSample], questions: list[NewQuestion], question_ids: list[int]
+) -> None:
+    rows = [
+        (
+            dataset.pk,
+            question_ids[one.question],
+            one.candidate,
+            one.label,
+            (Origin.GENERATED if one.method else Origin.IMPORTED).value,
+            one.method,
+            one.score,
+            len(questions[one.question].references[0][0].split()),
+            one.split,
+            to_json(one.extra) if one.extra else "{}",
+        )
+        for one in samples
+    ]
+    with run.write():
+        insert(Sample, "dataset_id question_id candidate label origin method score reference_words split extra", rows)
