@@ -1,0 +1,147 @@
+"""Small edits that should make a text wrong. Each function lists all that it can find; screening sorts them out."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from random import Random
+
+from engines.lexical import contains
+from generation.lexicon import OPPOSITES, SIBLINGS
+from generation.mending import Change, apply
+from generation.wording import FUNCTION_WORDS, NUMBER_WORDS, WORD, sentence_spans, stems
+
+Edit = tuple[Change, ...]
+
+ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_NUMBER = re.compile(r"(?<![\w.,:/-])(\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(\.\d+)?(st|nd|rd|th|s)?(?![\w:/]|[.,]\d)")
+_CAPITALISED = re.compile(r"\b[A-ZÀ-Ý][\w-]+(?: (?:(?:of|de|von|van|[A-Z]\.) )?[A-ZÀ-Ý][\w-]+)*")
+_AUXILIARY = re.compile(
+    r"\b(?:is|are|was|were|can|could|will|would|should|must|(?:has|have|had)(?= been| \w+ed\b))(?= )"
+)
+# "Never" goes before any verb, where "did not" would need its infinitive.
+_PAST = re.compile(
+    r"\b(?:[a-z]{3,}ed|went|took|made|became|gave|led|began|found|held|wrote|sent)(?= (?:the|an?|to|his|their)\b)"
+)
+_UNDONE = {"cannot": "can", "can't": "can", "won't": "will", "never": "always", "no longer": "still", "no": "some"}
+_NEGATED = re.compile(r"\b(?:cannot|can't|won't|never|no longer|no)\b|n't\b| not\b(?! only)")
+_LIST_GLUE = re.compile(r",|\b(?:and|or|as well as)\b")
+
+
+def numbers(text: str, context: str, random: Random) -> Iterator[Edit]:
+    for match in _NUMBER.finditer(text):
+        digits, decimals, suffix = match[1], match[2] or "", match[3] or ""
+        value = int(digits.replace(",", ""))
+        if 1000 <= value <= 2100 and "," not in digits:
+            shift = random.randint(2, 4) * 10 if suffix == "s" else random.randint(6, 30)
+            new = value - shift if value > 1990 or random.random() < 0.5 else value + shift
+        elif value <= 31:
+            new = random.choice([n for n in range(max(2, value - 8), min(value + 9, 29)) if abs(n - value) > 1])
+        else:
+            # Far enough to be wrong after "about", as round as before, and a percentage stays under 100.
+            step = 10 ** max(0, len(str(value)) - len(str(value).rstrip("0")) - 1)
+            new = round(value * random.choice((0.4, 0.6) if value <= 100 else (0.4, 0.6, 1.6, 2)) / step) * step
+        if suffix not in ("", "s"):
+            suffix = "th" if new % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(new % 10, "th")
+        yield (Change(*match.span(), f"{new:{',' if ',' in digits else ''}}{decimals}{suffix}"),)
+    for word in WORD.finditer(text):
+        for series in (NUMBER_WORDS, ORDINALS, ["hundreds", "thousands", "millions"], ["million", "billion"]):
+            if word[0].lower() in series:
+                at = series.index(word[0].lower())
+                yield (_replace(word, random.choice(series[max(0, at - 2) : at] + series[at + 1 : at + 3])),)
+
+
+def negations(text: str, context: str, random: Random) -> Iterator[Edit]:
+    for start, end in sentence_spans(text):
+        if negated := list(_NEGATED.finditer(text, start, end)):
+            yield from ((Change(*match.span(), _UNDONE.get(match[0], "")),) for match in negated)
+        elif match := _AUXILIARY.search(text, start, end):
+            yield (Change(*match.span(), "cannot" if match[0] == "can" else f"{match[0]} not"),)
+        else:
+            yield from ((Change(*match.span(), f"never {match[0]}"),) for match in _PAST.finditer(text, start, end))
+
+
+def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
+    in_names = {at for name in _names(text) for at in range(*name)}
+    for word in WORD.finditer(text):
+        if word.start() not in in_names:
+            for opposite in OPPOSITES.get(word[0].lower(), []):
+                if not contains(text, opposite):
+                    yield (_replace(word, opposite),)
+
+
+def entities(text: str, context: str, random: Random) -> Iterator[Edit]:
+    """A name gives way to one of its kind, or to another of the passage's that has the same shape."""
+    others = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in _names(context))
+    for span in _names(text):
+        name = text[slice(*span)]
+        if not any(word in SIBLINGS for word in name.split()):
+            alike = [other for shape, other in others if shape == _shape(text, span) and other not in SIBLINGS]
+            unrelated = [other for other in alike if not set(stems(other)) & set(stems(text))]
+            yield from ((Change(*span, other),) for other in random.sample(unrelated, min(3, len(unrelated))))
+    for word in WORD.finditer(text):
+        # One that the passage mentions may be just as right.
+        fresh = [other for other in SIBLINGS.get(word[0], []) if other not in text and other not in context]
+        yield from ((Change(*word.span(), other),) for other in random.sample(fresh, min(2, len(fresh))))
+
+
+def swaps(text: str, context: str, random: Random) -> Iterator[Edit]:
+    """Two names, numbers or opposites trade places. Items of one list may do so harmlessly, and are left alone."""
+    found = list(WORD.finditer(text))
+    pairs = [pair for pair in combinations(_names(text), 2) if _shape(text, pair[0]) == _shape(text, pair[1])]
+    pairs += [(a.span(), b.span()) for a, b in combinations(_NUMBER.finditer(text), 2) if len(a[0]) == len(b[0])]
+    opposed = [word for word in found if word[0] in OPPOSITES]
+    pairs += [(a.span(), b.span()) for a, b in combinations(opposed, 2) if b[0] in OPPOSITES[a[0]]]
+    for first, second in pairs:
+        between = text[first[1] : second[0]]
+        left, right = text[slice(*first)], text[slice(*second)]
+        related = re.search(r"\b[a-z]{2,}\b", re.sub(r"\bthe\b", "", _LIST_GLUE.sub("", between)))
+        if left != right and related and len(between) < 120 and not _LIST_GLUE.search(between[-10:]):
+            yield Change(*first, right), Change(*second, left)
+
+
+def phrases(text: str) -> list[tuple[int, int]]:
+    """Runs of one to three plain content words, as places for a model to refill."""
+    runs: list[list[re.Match[str]]] = []
+    for word in WORD.finditer(text):
+        if word[0].lower() not in FUNCTION_WORDS:
+            if runs and text[runs[-1][-1].end() : word.start()] == " ":
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+    tails = [run[-3:] for run in runs]
+    return [(run[0].start(), run[-1].end()) for run in tails if all(word[0].islower() for word in run)]
+
+
+def edited(text: str, edit: Edit) -> str:
+    """`text` after the edit, with "a" or "an" made to suit the new word."""
+    changes = []
+    for change in edit:
+        article = re.search(r"\b([Aa])n? $", text[: change.start])
+        if article and change.text[:1].isalpha():
+            vowel = re.match(r"(?!uni|use|eu|one)[aeiou]|hour|hon", change.text, re.IGNORECASE)
+            change = Change(article.start(), change.end, f"{article[1]}{'n' if vowel else ''} {change.text}")
+        changes.append(change)
+    return apply(text, changes)
+
+
+def _replace(word: re.Match[str], new: str) -> Change:
+    return Change(*word.span(), new.capitalize() if word[0].istitle() else new)
+
+
+def _names(text: str) -> list[tuple[int, int]]:
+    openings = {start for start, _ in sentence_spans(text)}
+    spans = []
+    for match in _CAPITALISED.finditer(text):
+        first, _, rest = match[0].partition(" ")
+        if first.lower() in FUNCTION_WORDS:
+            if rest[:1].isupper():
+                spans.append((match.end() - len(rest), match.end()))
+        elif rest or match.start() not in openings or first in SIBLINGS:
+            spans.append(match.span())
+    return spans
+
+
+def _shape(text: str, span: tuple[int, int]) -> tuple[bool, bool, bool]:
+    """A rough kind of name: whether it takes "the", is an acronym, and has several words."""
+    name = text[slice(*span)]
+    return text[max(0, span[0] - 4) : span[0]].lower() == "the ", name.isupper(), " " in name

@@ -1,0 +1,20 @@
+"""The generators, in the order in which they are offered."""
+
+from engines.errors import InputError
+from generation.generators.back_translation import BackTranslation
+from generation.generators.contrast import Contrast
+from generation.interface import Generator
+
+GENERATORS: dict[str, type[Generator]] = {
+    generator.name: generator
+    for generator in (
+        BackTranslation,
+        Contrast,
+    )
+}
+
+
+def generator_named(name: str) -> type[Generator]:
+    if name not in GENERATORS:
+        raise InputError(f"There is no generator named {name!r}. Choose one of: {', '.join(GENERATORS)}.")
+    return GENERATORS[name]

@@ -1,0 +1,113 @@
+"""Correct answers by translating the reference into another language and back."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any
+
+from engines.errors import InputError
+from generation.interface import Generator, Proposal, Setting, Task
+from generation.mending import faithful, mend
+from generation.probes import fluency
+from generation.wording import sentences
+
+LANGUAGES = {
+    **{"ru": "Russian", "fr": "French", "de": "German", "ro": "Romanian", "es": "Spanish", "it": "Italian"},
+    **{"nl": "Dutch", "sv": "Swedish", "fi": "Finnish", "cs": "Czech", "ar": "Arabic", "zh": "Chinese"},
+}
+MARIAN = "Helsinki-NLP/opus-mt-{}-{}"
+MARIAN_PIVOTS = "ru"
+# The languages that T5's vocabulary covers.
+PROMPTED_PIVOTS = "fr ro de"
+
+
+class BackTranslation(Generator):
+    name = "back-translation"
+    description = "Translates the reference into another language and back."
+    label = "correct"
+    model_help = "Blank for MarianMT. An instruction-tuned model such as google/flan-t5-base is prompted both ways."
+    threshold = 0.98
+    vet_step = "drift"
+    settings = (
+        Setting(
+            "pivots",
+            "",
+            f"Languages to go through, tried in turn: {', '.join(LANGUAGES)}. "
+            f"Blank for {MARIAN_PIVOTS} with MarianMT, and {PROMPTED_PIVOTS} with a prompted model.",
+            choices=tuple(LANGUAGES),
+            several=True,
+        ),
+        Setting("beams", 4, "Round trips proposed for each language.", low=1, high=16),
+        Setting(
+            "return_model", "", "The model for the way back, if the first translates one way only.", names_model=True
+        ),
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.legs = self._legs(self.model, self.values)
+        # Each language has two rounds: its round trips as they came, then mended.
+        self.rounds = 2 * len(self.legs)
+        self._trips: dict[Task, list[str]] = {}
+
+    @classmethod
+    def model_names(cls, model: str, values: dict[str, Any]) -> list[str]:
+        return list(dict.fromkeys(name for _, *names in cls._legs(model, values) for name in names))
+
+    @staticmethod
+    def _legs(model: str, values: dict[str, Any]) -> list[tuple[str, str, str]]:
+        """(language, model there, model back) for each pivot."""
+        back = values.get("return_model", "")
+        if back and not model:
+            raise InputError("return_model goes with --model, which names the model for the way there.")
+        pivots = (values.get("pivots") or (PROMPTED_PIVOTS if model and not back else MARIAN_PIVOTS)).split()
+        if model:
+            return [(LANGUAGES[pivot], model, back or model) for pivot in pivots]
+        return [(LANGUAGES[pivot], MARIAN.format("en", pivot), MARIAN.format(pivot, "en")) for pivot in pivots]
+
+    def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
+        leg, mending = divmod(round_number, 2)
+        if mending:
+            # The changes of every language so far are pooled.
+            method = f"{' + '.join(language for language, *_ in self.legs[: leg + 1])}, mended"
+            found = mend(self.toolbox, [(task.reference, self._trips[task]) for task in tasks])
+        else:
+            method, found = self.legs[leg][0], self.round_trips(tasks, leg)
+            for task, trips in zip(tasks, found, strict=True):
+                self._trips.setdefault(task, []).extend(trips)
+        return [[Proposal(text, method) for text in texts] for texts in found]
+
+    def round_trips(self, tasks: Sequence[Task], leg: int = 0) -> list[list[str]]:
+        language, there, back = self.legs[leg]
+        if there == back and not self.toolbox.decoder(there).follows_instructions:
+            raise InputError(f"{there} translates one way only. Name the model for the way back with --return-model.")
+        # Sentence by sentence: given a paragraph, translation models skip parts of it.
+        parts = [sentences(task.reference) for task in tasks]
+        english = [sentence for part in parts for sentence in part]
+        beams = self.values["beams"]
+        found = self._translate(there, english, "English", language, min(beams, 3), 1)
+        abroad = {sentence: texts[0] for sentence, texts in zip(english, found, strict=True) if texts}
+        returned = self._translate(back, list(abroad.values()), language, "English", beams, beams)
+        home = {sentence: texts for sentence, texts in zip(abroad, returned, strict=True) if texts}
+        trips = []
+        for part in parts:
+            # A sentence that did not come back stays as it was.
+            versions = [home.get(sentence, [sentence]) for sentence in part]
+            count = max(map(len, versions))
+            trips.append([" ".join(texts[min(at, len(texts) - 1)] for texts in versions) for at in range(count)])
+        return trips
+
+    def _translate(
+        self, model: str, texts: list[str], source: str, target: str, beams: int, count: int
+    ) -> list[list[str]]:
+        decoder = self.toolbox.decoder(model)
+        prompt = f"Translate {source} to {target}: " if decoder.follows_instructions else ""
+        return decoder.generate([prompt + text for text in texts], beams, count)
+
+    def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
+        """Only for prompted models, which translate far worse than Marian does."""
+        decoder = self.toolbox.decoder(self.legs[0][2])
+        if not decoder.follows_instructions:
+            return super().vet(rows)
+        sound = faithful(self.toolbox, [(task.reference, text) for task, text in rows])
+        ratings = iter(fluency(decoder, list(compress(rows, sound)), allowance=6))
+        return [next(ratings) if is_sound else -1 for is_sound in sound]

@@ -1,0 +1,25 @@
+"""Correct answers from a T5 that learned to reword PAWS's sentences."""
+
+from collections.abc import Sequence
+
+from generation.interface import Generator, Proposal, Setting, Task
+from generation.wording import sentences
+
+
+class PawsParaphrase(Generator):
+    name = "paws-paraphrase"
+    description = "Rewords the reference with a T5 fine-tuned on PAWS: the same words, often in another order."
+    label = "correct"
+    model_help = "Train one on PAWS with the recipe paraphraser, or name one on the hub."
+    threshold = 0.95
+    settings = (Setting("beams", 8, "Paraphrases proposed for each question.", low=1, high=32),)
+
+    def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
+        from engines.paraphrasing import PROMPT
+
+        # PAWS has single sentences. Given more, its models drop all but one.
+        parts = [sentences(task.reference) for task in tasks]
+        beams = self.values["beams"]
+        found = iter(self.decoder.generate([PROMPT + sentence for part in parts for sentence in part], beams, beams))
+        versions = [zip(*[next(found) for _ in part], strict=False) for part in parts]
+        return [[Proposal(" ".join(version), "paraphrase") for version in one] for one in versions]

@@ -1,0 +1,122 @@
+"""What can be told about English text without a model: its sentences, its facts, and what an edit changed."""
+
+import re
+from collections import Counter
+from difflib import SequenceMatcher
+from itertools import pairwise
+
+from engines.lexical import tokens, words
+
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those some any each every all both either other another such own same i you he she it
+    we they me him her us them my your his its our their who whom whose which what when where why how there here
+    is are was were be been being am has have had having do does did can could may might must shall should will would
+    and or but nor so yet if then than because although though while whereas whether as also too very just only even
+    of in on at to for from by with within without into onto upon about over under between among through throughout
+    during before after since until against across along around toward towards via per up down out off not no
+    well however more most s""".split()  # noqa: SIM905
+)
+NEGATIONS = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|without|nothing|nobody)\b|n['’]t\b", re.IGNORECASE)
+NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+UNITS = frozenset("mile kilometre kilometer km metre meter foot feet inch pound kilogram ton acre hectare".split())  # noqa: SIM905
+WORD = re.compile(r"\w+(?:['’-]\w+)*")
+_ABBREVIATION = re.compile(r"(?:\b[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Gen|Gov|Lt|Col|Rev|Prof|No|vs|ca|etc|al))\.$")
+_SENTENCE_END = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["”')]))\s+(?=["“(]?[A-Z])|\s*\n\s*""")
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    spans, start = [], 0
+    for gap in _SENTENCE_END.finditer(text):
+        if "\n" in gap[0] or not _ABBREVIATION.search(text[max(start, gap.start() - 8) : gap.start()]):
+            spans.append((start, gap.start()))
+            start = gap.end()
+    return [(start, end) for start, end in [*spans, (start, len(text))] if text[start:end].strip()]
+
+
+def sentences(text: str) -> list[str]:
+    return [text[start:end].strip() for start, end in sentence_spans(text)]
+
+
+def stems(text: str) -> list[str]:
+    """The content words, cut short so that "formulating" meets "formulation"."""
+    return [word.removesuffix("s")[:5] for word in tokens(text) if word not in FUNCTION_WORDS]
+
+
+def changed_words(reference: str, candidate: str) -> int:
+    """How many words were replaced, added or removed. Case, punctuation, spacing and articles do not count."""
+    old, new = words(reference), words(candidate)
+    runs = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return sum(max(i2 - i1, j2 - j1) for _, i1, i2, j1, j2 in runs if "".join(old[i1:i2]) != "".join(new[j1:j2]))
+
+
+def replaced_runs(old: str, new: str) -> list[tuple[str, int, int, int, int]]:
+    """difflib's opcodes for the runs of `WORD`s that differ, whatever their case."""
+    left, right = ([word.lower() for word in WORD.findall(text)] for text in (old, new))
+    return [code for code in SequenceMatcher(None, left, right, autojunk=False).get_opcodes() if code[0] != "equal"]
+
+
+def names(text: str) -> set[str]:
+    """The capitalised words that do not open a sentence."""
+    found = [word for sentence in sentences(text) for word in WORD.findall(sentence)[1:] if word[0].isupper()]
+    return _singulars(" ".join(found)) - FUNCTION_WORDS
+
+
+def quantities(text: str) -> set[str]:
+    """The numbers and units of length and weight, which translation likes to convert without the arithmetic."""
+    spelled = {word: str(value) for value, word in enumerate(NUMBER_WORDS, 2)}
+    found = {spelled.get(word, word.removesuffix("s")) for word in tokens(text)}
+    return {word for word in found if word[-1:].isdigit() or word in UNITS}
+
+
+def keeps_facts(reference: str, candidate: str, known: str = "") -> bool:
+    """Whether both have the same names, numbers and negation. A new name may come from `known`.
+
+    NLI models pass a misspelt name or a changed unit, so these are compared as text.
+    """
+    return (
+        names(reference) <= _singulars(candidate)
+        and names(candidate) <= _singulars(f"{reference} {known}")
+        and quantities(reference) == quantities(candidate)
+        and bool(NEGATIONS.search(reference)) == bool(NEGATIONS.search(candidate))
+    )
+
+
+def is_degenerate(candidate: str, reference: str) -> bool:
+    """Empty, garbled, looping or runaway text."""
+    found, expected = tokens(candidate), tokens(reference)
+    if not found or len(found) > 3 * len(expected) + 20:
+        return True
+    if any(mark in candidate and mark not in reference for mark in ("\ufffd", "\0", "<extra_id", "_")):
+        return True
+    if _unbalanced(candidate) and not _unbalanced(reference):
+        return True
+    return _repeats(found) > _repeats(expected) + len(found) // 25
+
+
+def styled_like(reference: str, candidate: str) -> str:
+    """Give the candidate the reference's first-letter case and final stop, so that neither betrays its label."""
+    candidate = re.sub(r"[ \t]+", " ", candidate).strip().strip(":;,• ")
+    first = WORD.match(candidate)
+    if first and reference[:1].isupper() and first[0].islower():
+        candidate = candidate[0].upper() + candidate[1:]
+    elif first and reference[:1].islower() and first[0].istitle() and first[0] != "I":
+        is_name = first[0].lower() not in FUNCTION_WORDS and first[0] in reference
+        candidate = candidate if is_name else candidate[0].lower() + candidate[1:]
+    if reference.endswith("."):
+        return candidate + "." if candidate[-1:].isalnum() else candidate
+    return candidate if _ABBREVIATION.search(candidate[-8:]) else candidate.removesuffix(".")
+
+
+def _singulars(text: str) -> set[str]:
+    return {word if word in FUNCTION_WORDS else word.removesuffix("s") for word in tokens(text)}
+
+
+def _unbalanced(text: str) -> bool:
+    return text.count("(") != text.count(")") or sum(map(text.count, '"“”')) % 2 == 1
+
+
+def _repeats(found: list[str]) -> int:
+    doubled = sum(left == right for left, right in pairwise(found))
+    pairs = Counter(pair for pair in pairwise(found) if not FUNCTION_WORDS.intersection(pair))
+    triples = Counter(zip(found, found[1:], found[2:], strict=False))
+    return doubled + pairs.total() - len(pairs) + triples.total() - len(triples)
