@@ -109,7 +109,7 @@ class KeySide(models.Model):
     They outlive snapshots and datasets, because a grader remembers what it was trained on.
     """
 
-    key = models.BigIntegerField(primary_key=True)
+    key = models.BigIntegerField(primary_key=True, db_column="id")
     side = models.CharField(max_length=10, choices=Side)
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ from jobs.api import JobSerializer, accepted
 from jobs.models import Job
 from training.models.snapshots import Side, Snapshot, SnapshotRow, Split
 from training.snapshots.building import start_preview, start_snapshot
+from training.snapshots.deletion import start_deletion
 from training.snapshots.options import Options
 
 
@@ -24,7 +25,7 @@ def names(**options: Any) -> serializers.ListField:
 
 class SnapshotPreviewSerializer(serializers.Serializer):
     datasets = names(min_length=1)
-    test = names(required=False, help_text="Datasets to test on whole.")
+    test = names(required=False, help_text="Datasets to test on, in place of the test share.")
     pruning = serializers.ChoiceField(list(RULES.items()), required=False)
     split = serializers.ChoiceField(Split.choices, required=False)
     shares = serializers.ListField(
@@ -73,6 +74,11 @@ class SnapshotViewSet(viewsets.ReadOnlyModelViewSet):
         """Freeze datasets into a snapshot. The finished job's result has its id."""
         data = validated(NewSnapshotSerializer(data=request.data))
         return accepted(start_snapshot(data["name"], data["datasets"], Options.pick(data)), request)
+
+    @extend_schema(responses={202: JobSerializer})
+    def destroy(self, request: Request, **kwargs: Any) -> Response:
+        """Delete a snapshot that no grader was trained on."""
+        return accepted(start_deletion(self.get_object()), request)
 
     @extend_schema(request=SnapshotPreviewSerializer, responses={200: dict, 202: JobSerializer})
     @action(detail=False, methods=["post"])

@@ -11,6 +11,7 @@ from jobs.models import Job
 from jobs.run import Run
 from training.models.snapshots import Snapshot
 from training.snapshots import storing
+from training.snapshots.deletion import erase_hidden
 from training.snapshots.options import Options
 from training.snapshots.planning import find_datasets, make_plan, place
 from training.snapshots.summary import Summary, summarise
@@ -54,7 +55,7 @@ def start_preview(name: str, dataset_names: Sequence[str], options: Options) -> 
 def build(run: Run, name: str, dataset_names: Sequence[str], options: Options) -> Snapshot:
     if built := Snapshot.objects.published().filter(job=run.job).first():
         return built
-    storing.delete_abandoned_drafts(run)
+    erase_hidden(run)
     plan = make_plan(find_datasets(dataset_names, options), options, run.progress)
     while True:
         summary = summarise(plan)
@@ -86,4 +87,6 @@ def check_data(names: Sequence[str], options: Options | None = None) -> Snapshot
 
 def resolve_snapshot(run: Run, names: Sequence[str], name: str, options: Options | None = None) -> Snapshot:
     """The snapshot that `names` names, or a new one of those datasets for the grader called `name`."""
-    return check_data(names, options) or build(run, free_name(f"{name}-data"), names, options or Options())
+    snapshot = check_data(names, options) or build(run, free_name(f"{name}-data"), names, options or Options())
+    run.save_state(snapshot=snapshot.pk)  # Keeps it from being deleted under the job.
+    return snapshot

@@ -41,7 +41,9 @@ class SnapshotForm(forms.Form):
         help_text="Samples keep their side for good: once trained on, a question is never new again.",
     )
 
-    test = DatasetsField(label="Datasets to test on whole", required=False)
+    test = DatasetsField(
+        label="Test on these datasets", required=False, help_text="If any are chosen, the test share goes to training."
+    )
     test_share = forms.IntegerField(label="Test share (%)", min_value=1, max_value=98, initial=DEFAULT.shares[1])
     validation_share = forms.IntegerField(
         label="Validation share (%)", min_value=1, max_value=98, initial=DEFAULT.shares[2]

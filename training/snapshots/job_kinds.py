@@ -5,6 +5,7 @@ from django.urls import reverse
 from jobs.kinds import register
 from jobs.run import Run
 from training.snapshots.building import build
+from training.snapshots.deletion import erase_hidden
 from training.snapshots.options import Options
 from training.snapshots.planning import find_datasets, make_plan
 from training.snapshots.summary import sentence, summarise
@@ -29,3 +30,9 @@ def preview_snapshot(run: Run) -> dict[str, Any]:
         "summary": summary["problem"] or f"It would have {sentence(summary)}",
         "url": f"{reverse('snapshot-create')}?preview={run.job.pk}",
     }
+
+
+@register("delete-snapshot", queue="cpu")
+def delete_snapshot(run: Run) -> dict[str, Any]:
+    erase_hidden(run)
+    return {"summary": f"Deleted the snapshot {run.params['name']}."}

@@ -17,7 +17,7 @@ class Options:
     pruning: str = "screening"
     split: str = Split.QUESTIONS.value
     shares: Sequence[int] = (70, 20, 10)  # train, test, validation
-    test: Sequence[str] = ()  # datasets that go to the test side whole
+    test: Sequence[str] = ()  # datasets that are the test side, in place of its share
     consensus: str = DAWID_SKENE
     seed: int = 47
     # For the thesis's rule, in place of the measured error and the thesis's lengths.

@@ -65,15 +65,16 @@ def make_plan(datasets: Sequence[Dataset], options: Options, progress: Progress 
         progress(done, total, "Reading samples")
 
     judged = outcomes([dataset.pk for dataset in datasets], options.consensus)
-    marked_test = Sample.objects.filter(dataset__in=datasets, split="test")
-    has_source_test = bool(options.test) or marked_test.exists()
+    has_source_test = bool(options.test) or Sample.objects.filter(dataset__in=datasets, split="test").exists()
+    train, test, validation = options.shares
+    shares = (train + test, 0, validation) if options.test else options.shares
     keys = KeyCache()
     sources = [
         read_source(
             dataset,
             judged.by_sample,
             keys,
-            shares_by_split(dataset, options.shares, has_source_test=has_source_test),
+            shares_by_split(dataset, shares, has_source_test=has_source_test),
             all_test=dataset.name in options.test,
             on_page=on_page,
         )

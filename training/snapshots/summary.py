@@ -28,7 +28,8 @@ def summarise(plan: Plan) -> Summary:
         "studies": plan.studies,
         "simulated": any(row.simulated for row in rows),
     }
-    return {**summary, "notes": notes(summary, plan), "problem": problem(summary)}
+    obstacle = problem(summary)
+    return {**summary, "notes": [] if obstacle else notes(summary, plan), "problem": obstacle}
 
 
 def count_side(rows: list[Row]) -> dict[str, int]:

@@ -1,14 +1,18 @@
 from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
+from corpus.downloads import download
+from engines.errors import InputError
 from jobs.models import Job, Status
 from jobs.pages import FormPage, Page, ResearcherView
 from training.models.snapshots import Side, Snapshot
 from training.snapshots.building import free_name, start_preview, start_snapshot
+from training.snapshots.deletion import graders_of, start_deletion
 from training.snapshots.exporting import export_snapshot
 from training.snapshots.forms import SnapshotForm
 from training.snapshots.wording import worded
@@ -63,6 +67,7 @@ class SnapshotPage(Page):
             title=f"Snapshot {snapshot.name}",
             snapshot=snapshot,
             summary=worded(snapshot.summary),
+            graders=graders_of(snapshot),
             downloads=DOWNLOADS,
             sides=Side.choices,
             side=side,
@@ -70,12 +75,18 @@ class SnapshotPage(Page):
             next_after=rows[-2].pk if len(rows) > ROWS_A_PAGE else None,
         )
 
+    def post(self, request: HttpRequest, pk: int) -> HttpResponseBase:
+        snapshot = get_object_or_404(Snapshot.objects.published(), pk=pk)
+        try:
+            return redirect(start_deletion(snapshot))
+        except InputError as error:
+            messages.error(request, str(error))
+            return redirect(snapshot)
+
 
 class Download(ResearcherView):
     def get(self, request: HttpRequest, pk: int, suffix: str) -> HttpResponseBase:
         snapshot = get_object_or_404(Snapshot.objects.published(), pk=pk)
         if suffix not in DOWNLOADS:
             raise Http404
-        from corpus.downloads import download
-
         return download(f"{snapshot.name}.{suffix}", partial(export_snapshot, snapshot))

@@ -7,13 +7,14 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from corpus.models import Dataset, Sample
+from corpus.models import Checkpoint, Dataset, Sample
 from engines.errors import InputError
 from jobs import lifecycle
 from jobs.run import Cancelled, Run
 from tests.training.snapshots.cast import freeze, judge, make_dataset, make_questions, run_snapshot
 from training.models import Snapshot, SnapshotRow
 from training.snapshots import building, storing
+from training.snapshots.deletion import start_deletion
 
 COUNTS = "28 train, 8 test and 4 validation rows"
 
@@ -94,6 +95,8 @@ def test_training_takes_a_snapshot_or_builds_one_once(dataset):
     assert built.name == "grader-data"
     assert building.resolve_snapshot(run, ["d"], "grader") == built
     assert building.resolve_snapshot(run, ["grader-data"], "other") == built
+    with pytest.raises(InputError, match="used by Training"):
+        start_deletion(built)
     with pytest.raises(InputError, match="Give one snapshot, or only datasets"):
         building.check_data(["grader-data", "d"])
     make_dataset("grader-data", make_questions(1, topic="other"))
@@ -115,3 +118,12 @@ def test_a_cancelled_snapshot_stays_hidden_and_resumes_without_doubled_rows(data
     lifecycle.retry(job)
     assert COUNTS in run_jobs().result["summary"]
     assert (Snapshot.objects.count(), SnapshotRow.objects.count()) == (1, 40)
+
+
+def test_a_snapshot_can_be_deleted_unless_a_grader_was_trained_on_it(web, api, dataset, run_jobs):
+    used, unused = freeze("used", ["d"]), freeze("unused", ["d"])
+    Checkpoint.objects.create(name="first-grader", kind="grader", details={"snapshot": used.pk})
+    assert "first-grader" in api.delete(f"/api/v1/snapshots/{used.pk}").json()["detail"]
+    web.post(unused.get_absolute_url())
+    run_jobs()
+    assert (list(Snapshot.objects.all()), SnapshotRow.objects.count()) == ([used], 40)

@@ -7,6 +7,7 @@ from tests.training.snapshots.cast import freeze, make_dataset, make_questions, 
 from training.models import KeySide, Snapshot
 from training.snapshots import storing
 from training.snapshots.building import preview
+from training.snapshots.deletion import erase
 from training.snapshots.options import Options
 
 pytestmark = pytest.mark.django_db
@@ -65,7 +66,7 @@ def test_retyped_text_keeps_its_side_after_the_snapshot_is_deleted():
     make_dataset("first", questions)
     first = freeze("before", ["first"])
     before = sides_by(first, "question")
-    storing.delete_snapshot(first)
+    erase(first)
     retyped = Question.objects.bulk_create(
         Question(text=f" {question.text.upper()}!", references=question.references) for question in questions
     )
@@ -104,7 +105,7 @@ def test_what_was_held_out_once_stays_out_of_training_with_what_is_generated_fro
     held = make_questions(10, topic="held")
     make_dataset("d", make_questions(20))
     make_dataset("held", held)
-    freeze("before", ["d"], test=["held"])
+    assert sides_by(freeze("before", ["d"], test=["held"]), "dataset")["d"] == {"train", "validation"}
     make_dataset("made", held, generator="distractor")
     sides = sides_by(freeze("after", ["d", "held", "made"]), "dataset")
     assert sides["held"] == sides["made"] == {"test"}

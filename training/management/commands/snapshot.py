@@ -24,7 +24,7 @@ class Command(JobCommand):
         add = parser.add_argument
         add("name", metavar="NAME")
         add("--from", dest="datasets", nargs="+", metavar="DATASET")
-        add("--test", nargs="+", metavar="DATASET", help="datasets to test on whole")
+        add("--test", nargs="+", metavar="DATASET", help="datasets to test on, in place of the test share")
         add("--pruning", choices=RULES, help="for generated samples that nobody judged (default: screening)")
         add("--split", choices=Split.values, help="test on new questions (default), or new answers to known ones")
         add("--shares", nargs=3, type=int, metavar=("TRAIN", "TEST", "VALIDATION"), help="default: 70 20 10")
