@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engines.lexical import overlap
 from generation.interface import Generator, Proposal, Setting, Task
+from generation.wording import FUNCTION_WORDS
 
 MOST_ALIKE = 0.7  # Word overlap (F1) above which two distractors count as one.
 
@@ -22,7 +23,7 @@ class Bdg(Generator):
         from engines.bdg.decoding import DistractorWriter
 
         rows = [(task.context, task.question, task.reference) for task in tasks]
-        writer = self.toolbox.load(DistractorWriter, self.model)
+        writer = self.toolbox.load(DistractorWriter, self.model, FUNCTION_WORDS)
         found = writer.write(rows, self.values["branches"], self.values["diversity"], self.toolbox.on_batch)
         return [_distinct(texts) for texts in found]
 

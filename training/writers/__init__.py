@@ -1,0 +1,1 @@
+"""The recipes of the generators that need training: bdg and paraphraser."""
