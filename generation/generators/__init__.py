@@ -2,13 +2,17 @@
 
 from engines.errors import InputError
 from generation.generators.back_translation import BackTranslation
+from generation.generators.bdg import Bdg
 from generation.generators.contrast import Contrast
+from generation.generators.paws_paraphrase import PawsParaphrase
 from generation.interface import Generator
 
 GENERATORS: dict[str, type[Generator]] = {
     generator.name: generator
     for generator in (
         BackTranslation,
+        PawsParaphrase,
+        Bdg,
         Contrast,
     )
 }
