@@ -67,7 +67,11 @@ def _load_afresh(run: Run) -> Dataset:
         settings={"source": source if from_hub else Path(source).name, "read_as": contents.kind}
         | {key: value for key, value in options.items() if value != "" and value is not False}
         | {f"{role}_column": name for role, name in contents.columns.items()},
-        summary={"skipped": contents.skipped.entries(), "repaired": contents.repaired.entries()},
+        summary={
+            "skipped": contents.skipped.entries(),
+            "repaired": contents.repaired.entries(),
+            "notes": contents.notes,
+        },
         credit=run.params["credit"] or contents.credit or (f"{source} on the Hugging Face hub" if from_hub else ""),
     )
     try:
@@ -95,7 +99,7 @@ def _read(run: Run, source: str, options: dict[str, Any]) -> Contents:
             except InputError as error:
                 raise InputError(f"In the split {split!r}: {error}") from error
     else:
-        read_source(read_grids(settings.HOME / source), column_map, options["split"], contents)
+        read_source(read_grids(settings.HOME / source), column_map, options["split"], contents, Path(source).name)
     if not (contents.passages or contents.questions):
         faults = [entry["places"][0] for entry in contents.skipped.entries() if entry["reason"] == "bad row"]
         raise InputError(f"No row could be read. The first is {faults[0]}" if faults else "There are no rows to load.")
@@ -111,4 +115,4 @@ def _account(dataset: Dataset) -> str:
         for entry in dataset.summary[verb]:
             places = "; ".join(entry["places"][:3]) + ("; …" if entry["count"] > 3 else "")
             lines.append(f"{verb.capitalize()} {entry['count']:,} × {entry['reason']} ({places})")
-    return "\n".join(lines)
+    return "\n".join(lines + dataset.summary["notes"])

@@ -76,7 +76,7 @@ def _store_samples(
             (Origin.GENERATED if one.method else Origin.IMPORTED).value,
             one.method,
             one.score,
-            len(questions[one.question].references[0][0].split()),
+            sum(len(text.split()) for text, _ in questions[one.question].references[:1]),
             one.split,
             to_json(one.extra) if one.extra else "{}",
         )

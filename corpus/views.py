@@ -18,6 +18,8 @@ from engines.errors import InputError
 from jobs.models import Job
 from jobs.pages import FormPage, Page, ResearcherView
 
+SHOWN_APART = ("skipped", "repaired", "notes", "funnel")
+
 
 def published_dataset(pk: int) -> Dataset:
     return get_object_or_404(Dataset.objects.published(), pk=pk)
@@ -73,9 +75,7 @@ class DatasetPage(Page):
             formats=EXPORT_FORMATS,
             made_from_it=_described(dependents(dataset)),
             settings=_facts(dataset.settings),
-            outcome=_facts(
-                {key: value for key, value in dataset.summary.items() if key not in ("skipped", "repaired", "notes")}
-            ),
+            outcome=_facts({key: value for key, value in dataset.summary.items() if key not in SHOWN_APART}),
         )
 
 
@@ -124,6 +124,8 @@ def _facts(values: dict[str, Any], prefix: str = "") -> list[tuple[str, str]]:
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, dict):
+        return " ".join(_shown(part) for _, part in sorted(value.items()))
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
     if isinstance(value, bool):

@@ -50,6 +50,7 @@ class Contents:
     samples: list[NewSample] = field(default_factory=list)
     skipped: Tally = field(default_factory=Tally)
     repaired: Tally = field(default_factory=Tally)
+    notes: list[str] = field(default_factory=list)
     _positions: dict[tuple[Any, ...], int] = field(default_factory=dict)
 
     def add_passage(self, title: str, text: str, links: tuple[str, ...] = ()) -> int | None:

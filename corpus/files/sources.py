@@ -1,6 +1,7 @@
 """Telling what a source holds (samples, questions, RACE, SQuAD or passages) and reading it."""
 
 import json
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -11,18 +12,19 @@ from corpus.files.grid import Grid
 from corpus.files.header import NO_COLUMN, name_key
 from corpus.files.mapping import ColumnMap
 from corpus.files.references import split_references
-from corpus.files.samples import SampleRow, SampleTable, sample_table
+from corpus.files.samples import SampleRow, SampleTable, sample_table, split_name
 from corpus.files.squad import is_squad, read_squad
 from corpus.files.tables import require
 from engines.errors import InputError
 
 OWN_COLUMNS = ("title", "links", "question_id", "answer_start", "options", "generation_method", "screening_score")
+PAIR_COLUMNS = ("2string", "sentence2")
 QUESTION_COLUMNS = {"title", "id", "questionid", "answerstart"}
 
 Adder = Callable[[Contents, SampleRow, str], None]
 
 
-def read_source(grids: list[Grid], column_map: ColumnMap, split: str, contents: Contents) -> None:
+def read_source(grids: list[Grid], column_map: ColumnMap, split: str, contents: Contents, name: str = "") -> None:
     """Add a file, or one split of a hub data set, to `contents`. `split` fills in for rows without one."""
     if grids and is_squad(grids[0]):
         read_squad(grids[0], split, contents)
@@ -31,6 +33,8 @@ def read_source(grids: list[Grid], column_map: ColumnMap, split: str, contents: 
     table = contents.table = samples.table
     contents.kind, add = _kind(samples, column_map)
     contents.columns = samples.understood
+    if not split and "split" not in table.columns and (split := _released_split(name, contents)):
+        contents.notes.append(f"Took the split, {split}, from the file's name.")
     # "Title" and "Question ID" are looked up under one spelling.
     spellings = {name: own for name in table.header for own in OWN_COLUMNS if name_key(name) == name_key(own)}
     for cells in table.rows:
@@ -65,6 +69,15 @@ def _kind(samples: SampleTable, column_map: ColumnMap) -> tuple[str, Adder]:
             return "questions", _add_question
     require(table, ("reference", "candidate"))
     return "samples", _add_sample
+
+
+def _released_split(name: str, contents: Contents) -> str:
+    """MRPC, PAWS and RACE tell their split only in the name. A teacher's "test 3.csv" means something else."""
+    if contents.kind != "multiple choice" and name_key(contents.columns.get("candidate", "")) not in PAIR_COLUMNS:
+        return ""
+    words = re.findall("[a-z]+", name.lower())
+    sides = {split_name(word) for word in words if word in ("train", "dev", "validation", "test")}
+    return sides.pop() if len(sides) == 1 else ""
 
 
 def _add_passage(contents: Contents, row: SampleRow, place: str) -> None:
