@@ -39,6 +39,12 @@ SIDEBAR = [
         ],
     },
     {
+        "title": "Readers",
+        "items": [
+            link("Expand contexts", "unfold_more", "expand"),
+        ],
+    },
+    {
         "title": "System",
         "items": [
             link("Jobs", "pending_actions", "admin:jobs_job_changelist"),

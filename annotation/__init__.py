@@ -1,0 +1,1 @@
+"""Studies: who judges which samples, their judgments, and what follows from them."""

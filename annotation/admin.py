@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import Truncator
+from unfold.admin import ModelAdmin
+from unfold.paginator import InfinitePaginator
+
+from annotation.models import Judgment, Ruling, Study, Validator
+from jobs.admin import ReadOnlyAdmin
+
+
+@admin.register(Study)
+class StudyAdmin(ReadOnlyAdmin):
+    list_display = ["name", "state", "plan", "item_count", "judgments", "imported", "created_at"]
+    list_filter = ["state"]
+    search_fields = ["name"]
+    list_before_template = "annotation/list_actions.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
+        return Study.objects.published().with_judged().order_by("-pk")
+
+    @admin.display(description="Judgments")
+    def judgments(self, study: Any) -> str:
+        return f"{study.judged:,} of {study.planned:,}"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return ModelAdmin.has_add_permission(self, request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return ModelAdmin.has_delete_permission(self, request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
+        """Totals, where Django would list every item. Judgments and rulings keep a study."""
+        (study,) = objs
+        kept = {"judgments": Judgment.objects.filter(item__study=study).count(), "rulings": study.rulings.count()}
+        protected = [f"{count:,} {what}" for what, count in kept.items() if count]
+        return [f"{study} (its samples stay in their datasets)"], {"studies": 1}, set(), protected
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("study-create")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect(self.get_object(request, object_id) or "admin:annotation_study_changelist")
+
+
+@admin.register(Validator)
+class ValidatorAdmin(ModelAdmin):
+    list_display = ["name", "simulated", "studies", "created_at"]
+    fields = ["name", "simulated", "user"]
+    readonly_fields = ["simulated"]
+    search_fields = ["name"]
+    ordering = ["name"]
+    actions = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Validator]:
+        return super().get_queryset(request).prefetch_related("participations__study")
+
+    def studies(self, validator: Validator) -> str:
+        return ", ".join(participant.study.name for participant in validator.participations.all())
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # they are added to a study
+
+
+class LogAdmin(ReadOnlyAdmin):
+    """A list that only grows: newest first, and never counted."""
+
+    paginator = InfinitePaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    sortable_by = ()
+    ordering = ["-pk"]
+
+
+@admin.register(Judgment)
+class JudgmentAdmin(LogAdmin):
+    list_display = ["made_at", "validator", "study", "candidate", "verdict", "flagged", "note", "standing"]
+    list_filter = ["item__study", "verdict", "standing", "flagged"]
+    list_select_related = ()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Judgment]:
+        return super().get_queryset(request).prefetch_related("validator", "item__study", "item__sample")
+
+    def study(self, judgment: Judgment) -> str:
+        study = judgment.item.study
+        return f"{study} (imported)" if study.imported else str(study)
+
+    def candidate(self, judgment: Judgment) -> str:
+        return Truncator(judgment.item.sample.candidate).chars(80)
+
+
+@admin.register(Ruling)
+class RulingAdmin(LogAdmin):
+    list_display = ["made_at", "researcher", "study", "sample", "verdict", "note", "in_force"]
+    list_filter = ["study", "in_force"]
+    list_select_related = ["researcher", "study", "sample"]

@@ -1,0 +1,1 @@
+import annotation.reports.job_kinds  # noqa: F401
