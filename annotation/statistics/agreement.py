@@ -23,7 +23,7 @@ class Agreement(Coefficients):
     items: int
     shared_items: int
     shared_verdicts: int
-    validators: int
+    validator_count: int
     labels: list[LabelAgreement]
     # With one pair, its matrix. With more: the pairs of verdicts on an item, in both orders.
     confusion: list[list[int]]
@@ -41,7 +41,7 @@ def agreement(verdicts: Verdicts) -> Agreement:
     if pair_count == 1:
         kappa, confusion = listed[0]["cohen_kappa"], listed[0]["confusion"]
     else:
-        several = "Cohen's kappa compares two validators; each pair has its own."
+        several = "It compares two validators, so each pair has its own."
         kappa = undefined(several if pair_count else NO_SHARED_ITEMS)
         confusion = (shared.T @ shared - np.diag(given)).astype(int).tolist()
     result: Agreement = {
@@ -54,7 +54,7 @@ def agreement(verdicts: Verdicts) -> Agreement:
         "items": len(counts),
         "shared_items": len(shared),
         "shared_verdicts": int(given.sum()),
-        "validators": len(verdicts.validators),
+        "validator_count": len(verdicts.validators),
         "labels": [
             {"label": label, "verdicts": int(count), "agreement": estimate}
             for label, count, estimate in zip(verdicts.labels, given, by_label, strict=True)

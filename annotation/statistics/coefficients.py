@@ -10,10 +10,7 @@ from annotation.statistics.verdicts import Codes, Floats
 
 NO_SHARED_ITEMS = "No item has verdicts from two validators."
 ONE_LABEL = "Only one label was given, so agreement by chance is already complete."
-UNEQUAL_COUNTS = (
-    "Fleiss' kappa needs the same number of verdicts on every shared item; "
-    "Krippendorff's alpha allows gaps."
-)
+UNEQUAL_COUNTS = "It needs the same number of verdicts on every shared item; Krippendorff's alpha allows gaps."
 
 
 class Coefficients(TypedDict):
@@ -29,9 +26,7 @@ def coefficients(counts: Floats, questions: Codes) -> tuple[Coefficients, list[E
     size = counts.shape[1]
     if not (verdicts > 1).any():
         none = undefined(NO_SHARED_ITEMS)
-        return Coefficients(
-            observed=none, fleiss_kappa=none, krippendorff_alpha=none, gwet_ac1=none
-        ), [none] * size
+        return Coefficients(observed=none, fleiss_kappa=none, krippendorff_alpha=none, gwet_ac1=none), [none] * size
 
     # With one label in use, a second must be imagined for a disagreement to be possible.
     width = max(size, 2)
@@ -71,9 +66,7 @@ def coefficients(counts: Floats, questions: Codes) -> tuple[Coefficients, list[E
     return result, by_label
 
 
-def cohen_kappa(
-    first: Codes, second: Codes, questions: Codes, labels: int
-) -> tuple[Estimate, Estimate]:
+def cohen_kappa(first: Codes, second: Codes, questions: Codes, labels: int) -> tuple[Estimate, Estimate]:
     """Return the observed agreement and Cohen's kappa of two validators' labels on the same items."""
     width = max(labels, 2)
     imagined = _pair_terms(*imagined_pairs(width), width)

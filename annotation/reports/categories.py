@@ -1,0 +1,35 @@
+"""From the words in a table's cells to categories: "Yes", "yes " and 1 are one, and "n/a" is none."""
+
+from collections.abc import Collection
+
+from annotation.statistics.consensus import DOUBTFUL
+from corpus.files.cells import listed
+from corpus.files.labels import known_label, label_key
+from engines.errors import InputError
+
+MAX_CATEGORIES = 50
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", "–", "—", "."}
+DOUBTS = {DOUBTFUL, "doubt", "unsure", "not sure", "uncertain", "unclear", "don't know", "don’t know", "?"}
+# Beside yes and no these mean "no verdict"; on another scale they may be categories.
+NO_VERDICT = {"none", "skip", "skipped", "missing"}
+
+
+def categories(used: Collection[tuple[str, str]]) -> dict[str, str]:
+    """Map each text in (validator, text) pairs to its category, which is blank for a missing label."""
+    keys = {text: label_key(text) for _, text in used}
+    words = set(keys.values()) - MISSING - DOUBTS
+    meaning = dict.fromkeys(MISSING, "") | dict.fromkeys(DOUBTS, DOUBTFUL)
+    if _are_verdicts(words - NO_VERDICT, {(validator, keys[text]) for validator, text in used}):
+        meaning |= {word: known_label(word) or "" for word in words}
+    elif len(words) > MAX_CATEGORIES:
+        raise InputError(
+            f"There are {len(words):,} different labels, such as {listed(sorted(words), 3)}, and the limit is "
+            f"{MAX_CATEGORIES}. Choose the right column (--label-column, or --validators for one column each)."
+        )
+    return {text: meaning.get(key, key) for text, key in keys.items()}
+
+
+def _are_verdicts(words: set[str], used: set[tuple[str, str]]) -> bool:
+    # Someone who writes both F and N means two things by them, though each alone could mean "incorrect".
+    letters = [(validator, known_label(key)) for validator, key in used if len(key) == 1 and key in words]
+    return bool(words) and all(map(known_label, words)) and len(letters) == len(set(letters))

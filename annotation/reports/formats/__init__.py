@@ -1,0 +1,1 @@
+"""Each module draws the layout in one format."""
