@@ -35,6 +35,9 @@ SIDEBAR = [
         "title": "Graders",
         "items": [
             link("Snapshots", "ac_unit", "admin:training_snapshot_changelist"),
+            link("Train", "model_training", "train"),
+            link("Models", "deployed_code", "models"),
+            link("Grade", "grading", "grade"),
             # curation, training
         ],
     },

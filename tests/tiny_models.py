@@ -15,13 +15,13 @@ from transformers import (
 )
 
 NLI_LABELS = ("contradiction", "entailment", "neutral")
-WORDS = "the a of and to in is was it not what why how who yes no water light heat cold red blue right wrong".split()
+WORDS = "the a of and to in is was it not what why how who yes no water light heat cold red blue right wrong"
 
 
 def tiny_tokenizer(*, seq2seq=False, max_length=512):
     """A few whole words; everything else is spelled out letter by letter."""
     letters = string.ascii_lowercase + string.digits
-    pieces = ["[PAD]", "[SEP]", "[UNK]", "[CLS]", "[MASK]", *WORDS, *letters, *string.punctuation]
+    pieces = ["[PAD]", "[SEP]", "[UNK]", "[CLS]", "[MASK]", *WORDS.split(), *letters, *string.punctuation]
     pieces += [f"##{letter}" for letter in letters]
     vocabulary = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
     tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))

@@ -1,0 +1,109 @@
+import io
+import zipfile
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from corpus.models import Checkpoint, Sample
+from engines.errors import InputError
+from jobs.curves import curves_of
+from tests.tiny_models import tiny_encoder
+from tests.training.cast import QUICK, colours
+from tests.training.snapshots.cast import judge
+from training.grading import Answer, grade
+from training.registry import serving
+from training.start import start_training
+
+RED, BLUE = Answer(["light"], "red red", "c 7000?"), Answer(["light"], "blue blue", "c 7000?")
+
+
+def test_a_grader_learns_and_is_tested_beside_its_starting_point(train):
+    checkpoint = train(data=[colours(questions=300)], epochs=2, batch_size=32)
+
+    tuned, starter, overlap, majority = checkpoint.evaluations.get().report["sections"][0]["graders"]
+    assert [starter["name"], overlap["name"], majority["name"]] == ["starter", "word overlap", "majority class"]
+    assert tuned["metrics"]["accuracy"]["value"] == 1
+    assert starter["paired"]["p_value"] < 0.01
+    assert {"training loss", "validation loss"} <= curves_of(checkpoint.job).keys()
+    grading = grade([RED, BLUE], "tuned")
+    assert [each.verdict for each in grading.grades] == ["correct", "incorrect"]
+    assert grading.caveats == []  # 60 validation rows that people labelled calibrate it.
+    assert serving() == "starter"
+
+
+def test_simulated_verdicts_are_owned_up_to_by_later_graders_too(train):
+    colours("made", generator="swap")
+    judge({sample: [sample.label] for sample in Sample.objects.all()}, simulated=True)
+    first = train("first", ["made"])
+    second = train("second", model="first")
+
+    assert second.parent == first
+    assert grade([RED], "second").graded_by == "second (trained on simulated verdicts, uncalibrated)"
+    assert "trained on simulated verdicts" in (second.path / "README.md").read_text()
+    assert first.evaluations.get().report["sections"][0]["title"] == "Labelled by simulated validators"
+
+
+def test_the_download_loads_with_plain_transformers(train, api, tmp_path):
+    from transformers import pipeline
+
+    response = api.get(f"/api/v1/models/{train().pk}/download")
+    zipfile.ZipFile(io.BytesIO(response.getvalue())).extractall(tmp_path)
+
+    scores = pipeline("text-classification", str(tmp_path), top_k=None)({"text": "red", "text_pair": "light"})
+    assert "entailment" in {score["label"] for score in scores}
+    assert grade([RED], str(tmp_path)).grades == grade([RED], "tuned").grades
+
+
+def test_the_thesis_scores_every_stage_on_every_test_set(train, tmp_path, web):
+    data = [colours("mrpc"), colours("swapped", generator="swap"), colours("paws")]
+    checkpoint = train(data=data, recipe="thesis", model=tiny_encoder(tmp_path), budget=0.4)
+
+    before, *stages = checkpoint.details["stages"]
+    assert [stage["data"] for stage in stages] == [test["name"] for test in before["tests"]]
+    assert [stage["checks"][-1]["epoch"] for stage in stages] == pytest.approx([2, 2.4, 2.8], abs=0.3)
+    assert all(len(stage["tests"]) == 3 for stage in stages)
+    assert "After PAWS" in web.get(f"/admin/models/{checkpoint.pk}/").text
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"recipe": "magic"}, "no recipe named"),
+        ({"data": ["absent"]}, "no dataset named"),
+        ({"name": "starter"}, "exists already"),
+        ({"name": "queued"}, "being trained"),
+        ({"name": "google/flan-t5-base"}, "slash"),
+        ({"settings": {"epochs": "nan"}}, "epochs: Enter a number"),
+        ({"settings": {"budget": 1}}, "has no setting budget"),
+    ],
+)
+def test_bad_orders_are_refused_before_a_job_exists(db, change, message):
+    order = {"recipe": "contextual", "data": [colours()], "name": "queued"}
+    start_training(**order)
+    with pytest.raises(InputError, match=message):
+        start_training(**order | {"name": "new"} | change)
+
+
+def test_the_command_trains_and_says_how_to_promote(db, starter, capsys):
+    call_command("train", "contextual", "--data", colours(), "--name", "my grader", "--epochs", "0.5")
+    assert "answerlab promote 'my grader'" in capsys.readouterr().out
+    with pytest.raises(CommandError, match="exists already"):
+        call_command("train", "contextual", "--data", "colours", "--name", "my grader")
+
+
+def test_the_page_estimates_and_trains(web, starter, run_jobs):
+    colours()
+    form = {field.name: field.value() for field in web.get("/admin/train/").context["form"]}
+    form |= {"datasets": ["colours"], **QUICK}
+    assert "About 28 training rows" in web.post("/admin/train/", form | {"estimate": "1"}).text
+
+    assert web.post("/admin/train/", form).status_code == 302
+    assert "Promote: grade with grader-1" in web.get(run_jobs().result["url"]).text
+
+
+def test_the_api_trains_but_never_from_a_folder(api, starter, nli, run_jobs):
+    order = {"name": "tuned", "data": [colours()], "settings": QUICK}
+    assert api.post("/api/v1/models", order | {"model": nli}, format="json").status_code == 400
+
+    assert api.post("/api/v1/models", order, format="json").status_code == 202
+    assert run_jobs().result["checkpoint"] == Checkpoint.objects.get().name

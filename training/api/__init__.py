@@ -1,0 +1,1 @@
+"""The REST API for grading, training and evaluation."""

@@ -1,0 +1,1 @@
+"""Scoring graders on labelled rows."""

@@ -1,0 +1,1 @@
+"""What a grader is made of. Nothing here imports Django."""

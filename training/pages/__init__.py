@@ -1,0 +1,1 @@
+"""Researchers' pages for training, the trained models and grading."""

@@ -1,0 +1,119 @@
+from copy import deepcopy
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest
+from django.utils.functional import cached_property
+
+from corpus.models import NAME_LENGTH, Checkpoint, Dataset
+from engines.errors import InputError
+from jobs.pages import FormPage
+from training.models import Snapshot
+from training.pages.choices import dataset_choices, snapshot_choices
+from training.recipes import CONTEXTUAL, RECIPES
+from training.recipes.recipe import Recipe
+from training.registry import check_web_start
+from training.snapshots.building import PREFIX
+from training.snapshots.views import number
+from training.start import free_name, start_training
+
+# Until this installation has timed a run: two CPU cores without bfloat16, on answers of a sentence or so.
+ASSUMED_ROWS_PER_SECOND = 4
+TRAIN_SHARE = 0.7
+
+
+class TrainForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    snapshot = forms.ChoiceField(required=False)
+    datasets = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+    model = forms.CharField(
+        required=False, label="Start from", help_text="A model trained here, or a name on the Hugging Face hub."
+    )
+
+    def __init__(self, recipe: Recipe, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.recipe = recipe
+        self.fields.update(deepcopy(dict(recipe.settings)))
+        self.fields["datasets"].choices = dataset_choices(with_samples=recipe.takes_snapshots)  # type: ignore[attr-defined]
+        if recipe.takes_snapshots and (snapshots := snapshot_choices()):
+            self.fields["snapshot"].choices = [*snapshots, ("", "A new one, of the datasets ticked below")]  # type: ignore[attr-defined]
+        else:
+            del self.fields["snapshot"]
+
+    def data_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("name", "snapshot", "datasets") if name in self.fields]
+
+    def setting_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("model", *self.recipe.settings)]
+
+    def has_setting_errors(self) -> bool:
+        return any(field.errors for field in self.setting_fields())
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("snapshot"):
+            self.cleaned_data["datasets"] = []  # They are hidden while a snapshot is chosen.
+        elif not self.cleaned_data.get("datasets"):
+            self.add_error("datasets", "Choose what to train on.")
+
+    def estimate(self) -> dict[str, Any] | None:
+        """The rows and the seconds that the contextual recipe would train for, as the form stands."""
+        if self.recipe is not CONTEXTUAL:
+            return None
+        try:
+            settings = self.recipe.clean({key: self[key].value() for key in self.recipe.settings})
+        except InputError:
+            return None
+        chosen = self["snapshot"].value() if "snapshot" in self.fields else ""
+        if snapshot := chosen and Snapshot.objects.published().filter(name=chosen.removeprefix(PREFIX)).first():
+            sizes = [each["train"] for each in snapshot.summary["datasets"]]
+        else:
+            datasets = Dataset.objects.published().filter(name__in=self["datasets"].value() or [])
+            sizes = [round(each.sample_count * TRAIN_SHARE) for each in datasets]
+        rows = sum(min(size, settings["rows_per_dataset"] or size) for size in sizes)
+        last = Checkpoint.objects.filter(details__recipe=self.recipe.name, details__rows_per_second__gt=0).last()
+        pace = last.details["rows_per_second"] if last else ASSUMED_ROWS_PER_SECOND
+        return {"rows": rows, "seconds": round(rows * settings["epochs"] / pace), "like": last} if rows else None
+
+
+class TrainPage(FormPage):
+    title = "Train a model"
+    template_name = "training/train.html"
+    submit_label = "Start training"
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        if recipe := RECIPES.get(self.request.GET.get("recipe", CONTEXTUAL.name)):
+            return recipe
+        raise Http404
+
+    def get_form(self, form_class: Any = None) -> TrainForm:
+        return TrainForm(self.recipe, **self.get_form_kwargs())
+
+    def get_initial(self) -> dict[str, Any]:
+        query, snapshots = self.request.GET, Snapshot.objects.published()
+        datasets = Dataset.objects.filter(pk__in=map(number, query.getlist("dataset"))).values_list("name", flat=True)
+        snapshot = snapshots.filter(pk=number(query.get("snapshot", ""))).first() or (
+            None if datasets else snapshots.first()
+        )
+        return {
+            "name": free_name(self.recipe.kind),
+            "snapshot": PREFIX + snapshot.name if snapshot else "",
+            "datasets": list(datasets),
+            "model": query.get("model") or self.recipe.model,
+        }
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(recipes=RECIPES, **kwargs)
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        return self.get(request) if "estimate" in request.POST else super().post(request, *args, **kwargs)
+
+    def submit(self, form: TrainForm) -> Any:
+        asked = form.cleaned_data
+        return start_training(
+            self.recipe.name,
+            asked["datasets"] or [asked["snapshot"]],
+            asked["name"],
+            model=check_web_start(asked["model"]),
+            settings={key: asked[key] for key in self.recipe.settings},
+        )

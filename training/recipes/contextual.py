@@ -1,0 +1,73 @@
+"""The default recipe: one NLI cross-encoder, fine-tuned on every source at once."""
+
+import random
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from engines.training import Schedule
+from jobs.run import Run
+from training.evaluation.rows import snapshot_rows
+from training.graders.answers import Labelled
+from training.graders.profile import Profile
+from training.graders.tuning import drawn, settle, trainable_grader, tune
+from training.models import Side
+from training.recipes.finishing import finish, save
+from training.recipes.recipe import Order
+from training.snapshots.building import resolve_snapshot
+
+# The shares of training rows that lose their context, and their question too, as many real answers come without.
+WITHOUT_CONTEXT, WITHOUT_QUESTION = 0.3, 0.1
+
+
+def train(run: Run, order: Order) -> dict[str, Any]:
+    settings = order.settings
+    snapshot = resolve_snapshot(run, order.data, order.name)
+    rows = _capped(snapshot_rows(snapshot, Side.TRAIN), settings["rows_per_dataset"])
+    validation = snapshot_rows(snapshot, Side.VALIDATION)
+    profile = Profile(
+        {},
+        0.5,
+        question=settings["reads"] != "answers",
+        # A model that has never seen a context would only be confused by one.
+        context=settings["reads"] == "context" and any(row.answer.context for row in rows),
+    )
+    run.log(f"Training on {len(rows):,} rows of {snapshot.name}, with {len(validation):,} to validate.")
+    run.progress(0, 0, "Loading the model")
+    grader = trainable_grader(order.name, order.base, profile, settings["seed"])
+    draw, began = random.Random(settings["seed"]), time.monotonic()
+    checks = tune(
+        grader,
+        [_thinned(row, draw.random()) for row in rows],
+        validation,
+        Schedule.pick(settings, checks_per_epoch=2),
+        order.scratch,
+        lambda done, total: run.progress(done, total, "Training"),
+        run.plot,
+    )
+    kept = max(checks, key=lambda check: check["score"]) if settings["patience"] else checks[-1]
+    run.log(f"Ran {checks[-1]['epoch']:g} epochs, and kept the weights of epoch {kept['epoch']:g}.")
+    pace = len(rows) * checks[-1]["epoch"] / (time.monotonic() - began) if run.job.attempt == 1 else None
+    profile = settle(
+        grader, validation, settings["target_accuracy"], lambda done, total: run.progress(done, total, "Calibrating")
+    )
+    save(grader, profile, order, snapshot, [*rows, *validation])
+    del grader
+    stage = {"data": snapshot.name, "checks": checks}
+    return finish(run, order, snapshot, {"train_rows": len(rows), "rows_per_second": pace, "stages": [stage]})
+
+
+def _capped(rows: Sequence[Labelled], limit: int) -> list[Labelled]:
+    by_dataset = defaultdict(list)
+    for row in rows:
+        by_dataset[row.dataset].append(row)
+    return [row for own in by_dataset.values() for row in drawn(own, limit or len(own))]
+
+
+def _thinned(row: Labelled, chance: float) -> Labelled:
+    if chance >= WITHOUT_CONTEXT:
+        return row
+    question = row.answer.question if chance >= WITHOUT_QUESTION else ""
+    return replace(row, answer=replace(row.answer, context="", question=question))

@@ -1,0 +1,82 @@
+"""Baksi's recipe: BERT on (reference, candidate), in three stages that each start from the last."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from safetensors.torch import load_model, save_model
+
+from engines.training import Schedule
+from jobs.run import Run
+from training.evaluation.rows import snapshot_rows
+from training.graders.answers import Labelled
+from training.graders.blend import MODEL_ALONE
+from training.graders.grader import Grader
+from training.graders.profile import Profile
+from training.graders.tuning import trainable_grader, tune
+from training.models import Side
+from training.recipes.finishing import finish, save
+from training.recipes.recipe import Order
+from training.snapshots.building import resolve_snapshot
+from training.snapshots.options import THESIS
+
+EPOCHS = {"paraphrase pairs": 5, "generated samples": 6, "PAWS": 7}
+PROFILE = Profile(MODEL_ALONE, sure_from=0.5, question=False, reference_first=True, rules=False)
+
+
+def stage_of(row: Labelled) -> str:
+    if "paws" in f"{row.dataset} {row.generator}".casefold():
+        return "PAWS"
+    return "generated samples" if row.generator else "paraphrase pairs"
+
+
+def train(run: Run, order: Order) -> dict[str, Any]:
+    snapshot = resolve_snapshot(run, order.data, order.name, THESIS)
+    rows = {side: snapshot_rows(snapshot, side) for side in Side}
+    run.progress(0, 0, "Loading the model")
+    grader = trainable_grader(order.name, order.base, PROFILE, order.settings["seed"])
+    grader.scorer.model.requires_grad_(True)
+    stages = run.state.get("stages") or [{"title": "Before training", "tests": _tests(run, grader, rows[Side.TEST])}]
+    if len(stages) > 1:
+        load_model(grader.scorer.model, order.scratch / f"{len(stages)}.safetensors")
+    present = [stage for stage in EPOCHS if any(stage_of(row) == stage for row in rows[Side.TRAIN])]
+    if missing := [stage for stage in EPOCHS if stage not in present]:
+        run.log(f"Stages left out, as the data has no rows for them: {', '.join(missing)}.")
+    for stage in present[len(stages) - 1 :]:
+        own = {side: [row for row in rows[side] if stage_of(row) == stage] for side in Side}
+        epochs = EPOCHS[stage] * order.settings["budget"]
+        run.log(f"Training on {len(own[Side.TRAIN]):,} rows of {stage}, for {epochs:g} epochs.")
+        checks = tune(
+            grader,
+            own[Side.TRAIN],
+            own[Side.VALIDATION],
+            Schedule.pick(order.settings, epochs=epochs, adam_epsilon=2e-8, warmup=0, weight_decay=0),
+            order.scratch / stage,
+            partial(run.progress, step=f"Training on {stage}"),
+            partial(_plot, run, stage),
+        )
+        stages.append(
+            {"title": f"After {stage}", "data": stage, "checks": checks, "tests": _tests(run, grader, rows[Side.TEST])}
+        )
+        save_model(grader.scorer.model, str(order.scratch / f"{len(stages)}.safetensors"))
+        run.save_state(stages=stages)
+    save(grader, PROFILE, order, snapshot, rows[Side.TRAIN])
+    del grader
+    return finish(run, order, snapshot, {"train_rows": len(rows[Side.TRAIN]), "stages": stages})
+
+
+def _plot(run: Run, stage: str, series: str, step: int, value: float) -> None:
+    if series != "validation loss":  # Six lines on one chart cannot be told apart, and the tables have it.
+        run.plot(f"{stage}: {series}", step, value)
+
+
+def _tests(run: Run, grader: Grader, rows: Sequence[Labelled]) -> list[dict[str, Any]]:
+    """The accuracy on each stage's test rows, which shows what a later stage makes the model forget."""
+    grades = grader.grade([row.answer for row in rows], lambda done: run.progress(done, len(rows), "Testing"))
+    tests = []
+    for stage in EPOCHS:
+        if right := [
+            each.correct == row.correct for row, each in zip(rows, grades, strict=True) if stage_of(row) == stage
+        ]:
+            tests.append({"name": stage, "rows": len(right), "accuracy": sum(right) / len(right)})
+    return tests
