@@ -12,6 +12,7 @@ from corpus.checkpoints import resolve_model
 from corpus.datasets import check_name, draft, publish
 from corpus.models import Dataset, Origin, Question, Sample, Split
 from engines.errors import InputError
+from generation.expansion.runs import expand
 from generation.funnel import Funnel, describe
 from generation.interface import Task
 from generation.options import Options
@@ -26,6 +27,8 @@ from jobs.run import Run
 # What a killed worker costs: about half a minute. A GPU needs many questions at once to be kept busy.
 SHARD_QUESTIONS = {"cpu": 80, "cuda": 512}
 PREVIEW_QUESTIONS = 6
+
+register("expand", queue="gpu")(expand)
 
 
 @register("generate", queue="gpu")

@@ -27,8 +27,12 @@ def curves_of(job: Job) -> dict[str, Points]:
 
 
 def charts_of(job: Job) -> list[Chart]:
+    return charts_from(curves_of(job))
+
+
+def charts_from(curves: dict[str, Points]) -> list[Chart]:
     groups: dict[str, dict[str, Points]] = defaultdict(dict)
-    for series, points in curves_of(job).items():
+    for series, points in curves.items():
         groups[series.split()[-1]][series] = points
     return [_chart(title, curves) for title, curves in groups.items()]
 

@@ -1,0 +1,1 @@
+"""Padding the contexts of questions with retrieved paragraphs (Juhl and Feng)."""
