@@ -37,8 +37,8 @@ class ColumnMapForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for name in CHOICES:  # What they may hold is known, and checked, only once the file is read.
-            self.fields[name] = forms.CharField(required=False, widget=forms.Select, label=name.split("_")[0].title())
+        for name in CHOICES:  # These become lists to choose from once the file is read.
+            self.fields[name] = forms.CharField(required=False, label=name.split("_")[0].title())
         if not self.labels:
             for name in LABEL_OPTIONS:
                 del self.fields[name]
@@ -73,7 +73,8 @@ class ColumnMapForm(forms.Form):
         self.data[name] = self.cleaned_data[name] = value  # type: ignore[index]
 
     def column_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in CHOICES if name in self.fields and self.fields[name].widget.choices]
+        fields = [self[name] for name in CHOICES if name in self.fields]
+        return [field for field in fields if field.name != "sheet" or field.widget_type == "select"]
 
     def value_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in OPTION_HELP if name in self.fields and name not in CHOICES]
@@ -89,11 +90,13 @@ class ColumnMapForm(forms.Form):
             return
         for role in ROLES:
             if field := self.fields.get(f"{role}_column"):
-                found = table.header[table.columns[role]] if role in table.columns else None
-                automatic = "Find by name" if role in self.column_map.chosen else f"Found: {found or 'none'}"
-                field.widget.choices = [("", automatic), *((name, name) for name in table.header), (NO_COLUMN, "None")]
+                found = f"{table.header[table.columns[role]]} (found)" if role in table.columns else "None found"
+                automatic = "Find by name" if role in self.column_map.chosen else found
+                names = [(name, name) for name in table.header]
+                field.widget = forms.Select(choices=[("", automatic), *names, (NO_COLUMN, "None")])
         if len(table.sheets) > 1:
-            self.fields["sheet"].widget.choices = [("", "Find by its columns"), *((n, n) for n in table.sheets)]
+            sheets = [(name, name) for name in table.sheets]
+            self.fields["sheet"].widget = forms.Select(choices=[("", "Find by its columns"), *sheets])
 
 
 class LoadForm(ColumnMapForm):

@@ -66,7 +66,7 @@ class DatasetPage(Page):
         query = dict(form.cleaned_data)
         kind = query.pop("show", "") or next(iter(tabs), "samples")
         return super().get_context_data(
-            title=dataset.name,
+            title=f"Dataset {dataset.name}",
             dataset=dataset,
             tabs=tabs,
             kind=kind,

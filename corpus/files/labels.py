@@ -1,6 +1,7 @@
 """From the words and marks that people write to `correct` and `incorrect`."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -56,7 +57,8 @@ def label_key(text: str) -> str:
     """Make "Yes " and "yes" the same label, and "1.0" and "1"."""
     if (number := _number(text.strip())) is not None:
         return f"{number:.15g}"
-    return " ".join(text.casefold().replace("_", " ").split())
+    words = unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split()
+    return " ".join(words).removesuffix(".") or text.strip()
 
 
 def _keys(values: str) -> set[str]:

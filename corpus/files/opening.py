@@ -1,6 +1,7 @@
 """From a path to grids. The content decides the format, since names are often wrong."""
 
 import gzip
+import math
 import re
 import zlib
 from pathlib import Path
@@ -12,6 +13,8 @@ from corpus.files.records import json_grid, parquet_grid
 from engines.errors import InputError
 
 STARTS_AS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\]])')
+ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # UTF-16 is taken only behind its byte-order mark.
+MOST_GIBBERISH = 0.2
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
@@ -49,9 +52,11 @@ def _read_bytes(path: Path) -> bytes:
 def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], preemptive_behaviour=False).best()
-    if match is None:
+    # Left to rank them, the library reads UTF-8 that is rich in symbols (H₂O → H₂) as Windows-1252.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if match is None or b"\0" in data[:2] or (match.encoding == "cp1252" and match.chaos > MOST_GIBBERISH):
         raise InputError(
-            'The file is not text in UTF-8, UTF-16 or Windows-1252, nor .xlsx or Parquet. Save it as "CSV UTF-8".'
+            'The file is not .xlsx, Parquet, or text in UTF-8, UTF-16 or Windows-1252. Save it as "CSV UTF-8".'
         )
     return str(match)

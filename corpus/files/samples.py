@@ -46,6 +46,7 @@ NAMES = {
     "split": [],
 }
 SPLITS = {"train": "train", "dev": "validation", "val": "validation", "test": "test"}
+TEXT_ROLES = ("context", "question", "candidate", "label", "split")
 DIGITS = "0123456789"
 
 
@@ -100,10 +101,9 @@ class SampleTable:
 
     def read(self, row: Row) -> SampleRow:
         cells, columns = row.cells, self.table.columns
-        context, question, candidate, label, split = (
-            cell_text(cells[columns[role]]) if role in columns else ""
-            for role in ("context", "question", "candidate", "label", "split")
-        )
+        context, question, candidate, label, split = [
+            cell_text(cells[columns[role]]) if role in columns else "" for role in TEXT_ROLES
+        ]
         references = dict.fromkeys(
             reference
             for index in self.reference_columns

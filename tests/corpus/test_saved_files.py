@@ -97,6 +97,10 @@ def test_a_tsv_without_quoting_keeps_its_quotes(save):
     ]
 
 
+def test_utf8_rich_in_symbols_is_not_taken_for_windows_1252(save):
+    assert read(save("reference,candidate\nH₂O → H₂ + O₂,H₂O → H₂ + O₂\n")) == [["", *["H₂O → H₂ + O₂"] * 2, ""]]
+
+
 def test_workbook_cells_read_as_they_were_typed(save):
     rows = [HEADER[:3], ["When?", 1969, 2.5], [None, datetime.date(1969, 7, 20), "#N/A"]]
     assert read(save(book_of({"Answers": rows}, merge="A2:A3"))) == [
@@ -119,6 +123,7 @@ def test_workbook_cells_read_as_they_were_typed(save):
         ('{"reference": "a", "candidate": "b"}\n7', "Row 2: expected an object"),
         ('{"reference": "a", "candidate": "\\ud83d"}', "Row 1: a text holds half of a Unicode character"),
         (gzip.compress(CLEAN.encode())[:-12], "unfinished gzip"),
+        ("reference,candidate\nВода испаряется,Остаётся соль".encode("cp1251"), 'Save it as "CSV UTF-8"'),
         (b"PAR1 and no more", "Parquet file is damaged"),
         (SAVED["workbook"][:500], "not an .xlsx workbook, or is damaged"),
         (book_of({"4A": TABLE, "4B": TABLE}), 'Sheets "4A", "4B" each hold such a table'),
