@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from annotation.statistics.estimates import Estimate, design_effect, proportion, undefined
+from engines.lexical import recall
 
 RULES = {
     "screening": "Drop those that screening ranks worst",
@@ -28,11 +29,19 @@ class Judged(NamedTuple):
     words: int
     question: Hashable
     test: bool = False
+    overlap: float = 1.0
 
 
 class Unjudged(NamedTuple):
     score: float | None
     words: int
+    overlap: float = 1.0
+
+
+def overlap_with_claim(references: Sequence[str], candidate: str, claimed: str) -> float:
+    """From 0 to 1: how much of a reference a positive repeats, or a distractor leaves out."""
+    repeated = max(recall(reference, candidate) for reference in references)
+    return repeated if claimed == "correct" else 1 - repeated
 
 
 @dataclass
@@ -79,36 +88,54 @@ def by_screening(batch: Batch, seed: int) -> Pruning:
 
     def kept(chosen_on: list[Judged]) -> Callable[[Judged], float]:
         cutoff = choose_cutoff(chosen_on)
-        return lambda sample: not below(sample.score, cutoff)
+        return lambda sample: not cutoff.drops(sample)
 
     cutoff = choose_cutoff(batch.judged)
-    dropped = [i for i, sample in enumerate(batch.prunable) if below(sample.score, cutoff)]
-    note = (
-        f"Samples with a screening score below {cutoff:.3g} are dropped."
-        if cutoff
-        else "The judgments show no range of low scores with enough errors to be worth dropping."
-    )
+    dropped = [i for i, sample in enumerate(batch.prunable) if cutoff.drops(sample)]
+    if not cutoff.gain:
+        note = "The judgments show no range of low scores with enough errors to be worth dropping."
+    elif cutoff.with_overlap:
+        note = f"Drops samples whose screening score and word overlap average below {cutoff.below:.3g}."
+    else:
+        note = f"Drops samples whose screening score is below {cutoff.below:.3g}."
     return Pruning(dropped, cross_validate(batch.judged, kept, seed), note)
 
 
-def below(score: float | None, cutoff: float) -> bool:
-    return score is not None and score < cutoff
+class Cutoff(NamedTuple):
+    gain: int = 0
+    with_overlap: bool = False
+    below: float = 0.0
+
+    def drops(self, sample: Judged | Unjudged) -> bool:
+        return rank(sample, self.with_overlap) < self.below
 
 
-def choose_cutoff(judged: Sequence[Judged]) -> float:
-    """The score below which dropping gains most; 0 if it gains nothing. Test rows have no say."""
-    ranked = sorted((s.score, s.wrong) for s in judged if s.score is not None and not s.test)
-    cutoff, best, gain, seen, previous = 0.0, 0, 0, 0, 0.0
-    for score, tied in groupby(ranked, key=lambda pair: pair[0]):
-        if gain > best:
-            cutoff, best = (previous + score) / 2, gain
-        outcomes = [wrong for _, wrong in tied]
-        gain += sum(GOOD_PER_WRONG if wrong else -1 for wrong in outcomes)
-        seen, previous = seen + len(outcomes), score
-        # However bad a batch is, the better half stays: a grader needs both classes.
-        if 2 * seen > len(ranked):
-            break
-    return cutoff
+def rank(sample: Judged | Unjudged, with_overlap: bool) -> float:
+    if sample.score is None:
+        return math.inf
+    return (sample.score + sample.overlap) / 2 if with_overlap else sample.score
+
+
+def choose_cutoff(judged: Sequence[Judged]) -> Cutoff:
+    """The cut-off that gains most. Test rows have no say.
+
+    Word overlap finds errors that the NLI model misses in some batches, and only penalises free paraphrases
+    in others, so the judgments also decide whether it counts.
+    """
+    best = Cutoff()
+    for with_overlap in (False, True):
+        ranked = sorted((rank(s, with_overlap), s.wrong) for s in judged if s.score is not None and not s.test)
+        gain, seen, previous = 0, 0, 0.0
+        for value, tied in groupby(ranked, key=lambda pair: pair[0]):
+            if gain > best.gain:
+                best = Cutoff(gain, with_overlap, (previous + value) / 2)
+            outcomes = [wrong for _, wrong in tied]
+            gain += sum(GOOD_PER_WRONG if wrong else -1 for wrong in outcomes)
+            seen, previous = seen + len(outcomes), value
+            # However bad a batch is, the better half stays: a grader needs both classes.
+            if 2 * seen > len(ranked):
+                break
+    return best
 
 
 def by_length(batch: Batch, seed: int) -> Pruning:

@@ -19,7 +19,7 @@ Migration = tuple[str, str]
 
 def tables_at(migrations: Collection[Migration]) -> dict[str, type[Model]]:
     """Every table as these migrations leave it, which need not be as today's code has it."""
-    state = MigrationLoader(connection).project_state(list(migrations))  # type: ignore[arg-type]
+    state = MigrationLoader(connection).project_state(list(migrations))
     return {model._meta.label_lower: model for model in state.apps.get_models(include_auto_created=True)}
 
 

@@ -109,7 +109,7 @@ def load(archive: ZipFile, manifest: dict[str, Any], folders: list[Path]) -> Non
     for leaf in graph.leaf_nodes():
         latest.update(node for node in graph.forwards_plan(leaf) if node in migrations and node[0] == leaf[0])
     for target in latest.items():
-        MigrationExecutor(connection).migrate([target])  # type: ignore[list-item]
+        MigrationExecutor(connection).migrate([target])
     models = contents.tables_at(migrations)
 
     with ExitStack() as undo:

@@ -77,7 +77,7 @@ class SnapshotViewSet(viewsets.ReadOnlyModelViewSet):
 
     @extend_schema(responses={202: JobSerializer})
     def destroy(self, request: Request, **kwargs: Any) -> Response:
-        """Delete a snapshot that no grader was trained on."""
+        """Delete a snapshot that no grader was trained or evaluated on."""
         return accepted(start_deletion(self.get_object()), request)
 
     @extend_schema(request=SnapshotPreviewSerializer, responses={200: dict, 202: JobSerializer})

@@ -21,6 +21,8 @@ def start_deletion(snapshot: Snapshot) -> Job:
     with transaction.atomic():
         if users := [*graders_of(snapshot), *Job.objects.active().filter(state__snapshot=snapshot.pk)]:
             raise InputError(f"{snapshot.name} cannot be deleted while it is used by {', '.join(map(str, users))}.")
+        if snapshot.evaluations.exists():
+            raise InputError(f"{snapshot.name} cannot be deleted: a grader has been evaluated on it.")
         job = submit("delete-snapshot", {"name": snapshot.name}, title=f"Delete the snapshot {snapshot.name}")
         Snapshot.objects.filter(pk=snapshot.pk).update(published=False, job=job)
     return job

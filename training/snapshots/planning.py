@@ -14,7 +14,6 @@ from training.snapshots.splitting import Sides, keys_to_look_up, split
 
 Progress = Callable[[int, int, str], None]
 
-# The reference lengths above which the thesis found its errors.
 DISTRACTOR_WORDS = 25
 PAWS_LIKE_WORDS = 22
 
@@ -25,6 +24,7 @@ class Comparison:
 
     dataset: Dataset
     claimed: str
+    simulated: bool
     batch: Batch
     rules: dict[str, Pruning]
 
@@ -119,30 +119,34 @@ def place(plan: Plan) -> None:
     plan.comparisons, plan.pruned = [], set()
     for source in plan.sources:
         for claimed in sorted(source.claims.keys() - {""}):
-            batch, prunable = as_batch(source, claimed, plan.options)
-            rules = {rule: prune(batch, rule, plan.options.seed) for rule in RULES}
-            plan.comparisons.append(Comparison(source.dataset, claimed, batch, rules))
-            plan.pruned.update(prunable[i].sample_id for i in rules[plan.options.pruning].dropped)
+            prune_claim(plan, source, claimed)
 
 
-def as_batch(source: Source, claimed: str, options: Options) -> tuple[Batch, list[Row]]:
+def prune_claim(plan: Plan, source: Source, claimed: str) -> None:
+    options = plan.options
     rows = [row for row in source.rows if row.generated and row.claimed == claimed]
     prunable = [row for row in rows if not row.outcome and row.side in ("train", "validation")]
-    min_words = options.min_words
-    if min_words is None and claimed == "incorrect":
-        min_words = DISTRACTOR_WORDS
-    elif min_words is None and "paws" in source.dataset.generator:
-        min_words = PAWS_LIKE_WORDS
+    drawn = [row for row in rows if row.random]
+    drawn = [row for row in drawn if row.human] or drawn  # Stand-ins count only until people have judged.
     batch = Batch(
         size=source.claims[claimed],
         has_judgments=claimed in source.judged_claims,
         judged=[
-            Judged(row.label != claimed, row.score, row.words, row.question_id, row.side == "test")
-            for row in rows
-            if row.random
+            Judged(row.label != claimed, row.score, row.words, row.question_id, row.side == "test", row.overlap)
+            for row in drawn
         ],
-        prunable=[Unjudged(row.score, row.words) for row in prunable],
-        min_words=min_words,
+        prunable=[Unjudged(row.score, row.words, row.overlap) for row in prunable],
+        min_words=thesis_words(source.dataset, claimed) if options.min_words is None else options.min_words,
         error_percent=options.error_percent,
     )
-    return batch, prunable
+    rules = {rule: prune(batch, rule, options.seed) for rule in RULES}
+    simulated = any(row.simulated for row in drawn)
+    plan.comparisons.append(Comparison(source.dataset, claimed, simulated, batch, rules))
+    plan.pruned.update(prunable[index].sample_id for index in rules[options.pruning].dropped)
+
+
+def thesis_words(dataset: Dataset, claimed: str) -> int | None:
+    """The reference length from which the thesis pruned this kind of sample, if it did."""
+    if claimed == "incorrect":
+        return DISTRACTOR_WORDS
+    return PAWS_LIKE_WORDS if dataset.generator == "paws-paraphrase" else None

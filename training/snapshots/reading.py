@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.curation.outcomes import Outcome
+from annotation.curation.pruning import overlap_with_claim
 from corpus.models import Dataset, Passage, Question, Sample
 from training.models.snapshots import LabelSource
 from training.snapshots.balancing import Stratum
@@ -25,6 +26,7 @@ class Row(Entry):
     claimed: str
     outcome: Outcome | None
     score: float | None
+    overlap: float
     words: int
     spelling: int  # tells "-3" from "3", which share a key
 
@@ -142,6 +144,7 @@ def read_source(
             if kind not in strata:
                 strata[kind] = Stratum(label, shares[split], (dataset.pk, kind))
             normal = normalise(candidate)
+            ranked = generated and score is not None and bool(outcomes)
             row = Row(
                 key=question.sample(normal),
                 links=question.links(normal),
@@ -154,6 +157,7 @@ def read_source(
                 claimed=claimed,
                 outcome=outcome,
                 score=score,
+                overlap=overlap_with_claim(question.references, normal, claimed) if ranked else 1.0,
                 words=words,
                 spelling=hash(candidate),
             )

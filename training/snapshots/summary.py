@@ -68,6 +68,7 @@ def compare(comparison: Comparison) -> Summary:
         "dataset": comparison.dataset.name,
         "claimed": comparison.claimed,
         "has_judgments": batch.has_judgments,
+        "simulated": comparison.simulated,
         "judged": len(batch.judged),
         "wrong": sum(sample.wrong for sample in batch.judged),
         "prunable": len(batch.prunable),

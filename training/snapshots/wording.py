@@ -46,7 +46,8 @@ def describe(summary: Summary) -> str:
         if not batch["has_judgments"]:
             lines.append(f"Nothing is pruned from {batch['dataset']}: no sample has been judged.")
             continue
-        lines.append(f"Pruning {batch['dataset']} (* chosen):")
+        basis = ", by simulated judgments" if batch["simulated"] else ""
+        lines.append(f"Pruning {batch['dataset']}{basis} (* chosen):")
         for result in batch["rules"]:
             mark = "*" if result["rule"] == summary["rule"] else " "
             line = "{rule:<9} drops {dropped:>6,}; remaining error {error_text}. {note}".format_map(result)

@@ -12,7 +12,7 @@ from engines.errors import InputError
 from jobs import lifecycle
 from jobs.run import Cancelled, Run
 from tests.training.snapshots.cast import freeze, judge, make_dataset, make_questions, run_snapshot
-from training.models import Snapshot, SnapshotRow
+from training.models import Evaluation, Snapshot, SnapshotRow
 from training.snapshots import building, storing
 from training.snapshots.deletion import start_deletion
 
@@ -124,6 +124,9 @@ def test_a_snapshot_can_be_deleted_unless_a_grader_was_trained_on_it(web, api, d
     used, unused = freeze("used", ["d"]), freeze("unused", ["d"])
     Checkpoint.objects.create(name="first-grader", kind="grader", details={"snapshot": used.pk})
     assert "first-grader" in api.delete(f"/api/v1/snapshots/{used.pk}").json()["detail"]
+    Evaluation.objects.create(snapshot=unused, report={})
+    assert "has been evaluated" in web.post(unused.get_absolute_url(), follow=True).text
+    Evaluation.objects.all().delete()
     web.post(unused.get_absolute_url())
     run_jobs()
     assert (list(Snapshot.objects.all()), SnapshotRow.objects.count()) == ([used], 40)

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.mark.parametrize(
     ("size", "label", "generator", "wrong", "left"),
-    [(5839, "incorrect", "distractor", 6 + 5 + 7, 5606), (5189, "correct", "paws", 10 + 7 + 5, 4982)],
+    [(5839, "incorrect", "distractor", 6 + 5 + 7, 5606), (5189, "correct", "paws-paraphrase", 10 + 7 + 5, 4982)],
 )
 def test_the_thesis_rule_leaves_the_thesis_counts(size, label, generator, wrong, left):
     samples = make_dataset(
@@ -25,7 +25,9 @@ def batch():
     """200 positives, of which the 20 with the lowest scores are wrong, and imported rows with low scores too."""
     questions = make_questions(200)
     make_dataset("base", questions, ["incorrect"], score=0.0, reference_words=30)
-    return make_dataset("made", questions, ["correct"], "paws", each=lambda n: {"score": n / 200}, reference_words=30)
+    return make_dataset(
+        "made", questions, ["correct"], "paws-paraphrase", each=lambda n: {"score": n / 200}, reference_words=30
+    )
 
 
 def judge_half(batch, **fields):
@@ -61,3 +63,11 @@ def test_nothing_is_pruned_without_judgments(batch, rule):
 def test_samples_picked_for_being_suspect_do_not_set_the_cutoff(batch):
     judge_half(batch, picked=True)
     assert freeze("s", ["base", "made"]).summary["rows"] == Sample.objects.count()
+
+
+def test_simulated_judgments_set_no_cutoff_once_people_have_judged(batch):
+    judge_half(batch, simulated=True)
+    assert freeze("before", ["base", "made"]).summary["pruning"][0]["simulated"]
+    judge({sample: ["correct"] for sample in batch[101::2]}, study="real")
+    (pruning,) = freeze("after", ["base", "made"]).summary["pruning"]
+    assert (pruning["simulated"], pruning["judged"], pruning["rules"]["screening"]["dropped"]) == (False, 50, 0)
