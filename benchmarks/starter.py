@@ -28,7 +28,7 @@ FITTED = {
     "mrpc": (150, 0.15),
 }
 TESTED = {"scientsbank-unseen-answers": None, "scientsbank-unseen-questions": None, "evouna-held-out": 1000}
-PENALTY = 2.0
+PENALTY = 8.0
 # Above the 85% that is promised, as a margin for subjects that the fit has not seen.
 TARGET = 0.88
 

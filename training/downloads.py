@@ -25,8 +25,8 @@ def _pack(folder: Path, target: Path) -> None:
             archive.write(path, path.relative_to(folder))
 
 
-def finished_grading(pk: int) -> Job:
-    return get_object_or_404(Job, pk=pk, kind="grade", status=Status.DONE)
+def finished_grading(pk: int, **conditions: str) -> Job:
+    return get_object_or_404(Job, pk=pk, kind="grade", status=Status.DONE, **conditions)
 
 
 def sheet_download(pk: int) -> FileResponse:

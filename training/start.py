@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings as site
+from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError
 from django.utils.module_loading import import_string
 
 from corpus.datasets import clean_name
 from corpus.models import Checkpoint
+from corpus.uploads import store_upload
 from engines.errors import InputError
 from jobs.lifecycle import submit
 from jobs.models import Job
@@ -33,6 +35,7 @@ def start_training(
         raise _taken(name)
     settings = chosen.clean(settings or {})
     chosen.check(data, settings)
+    settings |= {key: store_upload(file) for key, file in settings.items() if isinstance(file, UploadedFile)}
     if model and not Checkpoint.objects.filter(name=model).exists() and Path(model).is_dir():
         model = str(Path(model).resolve())  # A worker may resume the job from another folder.
     params = {"recipe": recipe, "data": list(data), "name": name, "model": model or chosen.model, "settings": settings}

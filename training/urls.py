@@ -3,7 +3,8 @@ from rest_framework.routers import SimpleRouter
 
 from training.api.grading import GradedFileView, GradeFileView, GradeView
 from training.api.models import EvaluationViewSet, ServingView, TrainedModelViewSet
-from training.pages import grading, models, train
+from training.api.review import ReviewView
+from training.pages import grading, models, review, train
 
 router = SimpleRouter(trailing_slash=False)
 router.register("models", TrainedModelViewSet, basename="api-model")
@@ -21,9 +22,13 @@ urlpatterns = [
     path("admin/grade/file/", grading.SheetPage.as_view(), name="grade-file"),
     path("admin/grade/<int:pk>/", grading.GradedPage.as_view(), name="graded"),
     path("admin/grade/<int:pk>/download/", grading.GradedDownload.as_view(), name="graded-download"),
+    path("admin/grade/<int:pk>/review/", review.ReviewPage.as_view(), name="graded-review"),
+    path("admin/review/", review.ReviewPage.as_view(), name="review"),
+    path("api/v1/reviews", ReviewView.as_view(), name="api-review"),
     path("api/v1/grade", GradeView.as_view(), name="api-grade"),
     path("api/v1/graded-files", GradeFileView.as_view(), name="api-grade-file"),
     path("api/v1/graded-files/<int:pk>", GradedFileView.as_view(), name="api-graded-file"),
     path("api/v1/serving", ServingView.as_view(), name="api-serving"),
+    path("", include("training.readers.urls")),
     path("api/v1/", include(router.urls)),
 ]

@@ -66,9 +66,14 @@ def _negates_reference(answer: Answer) -> bool:
         parts = [part for part in _CLAUSE_END.split(answer.candidate) if wanted <= set(terms(part))]
         parts = parts or ([answer.candidate] if wanted <= said else [])
         flips += [
-            (negations(part) - negations(reference)) % 2 == 1 and not _denies_rival(part, wanted) for part in parts
+            _opposed(part, reference) and _opposed(answer.candidate, reference) and not _denies_rival(part, wanted)
+            for part in parts
         ]
     return bool(flips) and all(flips)
+
+
+def _opposed(first: str, second: str) -> bool:
+    return (negations(first) - negations(second)) % 2 == 1
 
 
 def _denies_rival(part: str, wanted: set[str]) -> bool:

@@ -7,13 +7,13 @@ from engines.lexical import tokens
 
 NEGATIONS = frozenset(
     tokens(
-        "no not never none neither nor nothing cannot cant dont doesnt didnt isnt arent wasnt werent wont wouldnt "
+        "no not never none neither nothing cannot cant dont doesnt didnt isnt arent wasnt werent wont wouldnt "
         "couldnt shouldnt hasnt havent hadnt"
     )
 )
 FILLERS = frozenset(
     tokens(
-        "the an of in on at to for from by with as and or but that this these those it its is are was were be been "
+        "the an of in on at to for from by with as and or nor but that this these those it its is are was were be been "
         "being do does did has have had will would can could they them their he she his her we you there so "
         "because which who what when where why how also than then answer"
     )
@@ -31,7 +31,8 @@ _ORDINAL_ENDING = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 _ARTICLE_A = re.compile(r"\ba (?=\w)|(?:^|(?<=[.!?] ))A (?=[a-z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ions?|ing|ed|es|ly|(?<!s)s|e)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)\s+|\n+")
-_LEADING_NO = re.compile(r"^\W*no\s*[,.;:!-]", re.IGNORECASE)
+# An opening "No," answers the question and negates nothing; (NO) is a gas.
+_OTHER_NO = re.compile(r"(?i:^\W*no(?=\s*[,.;:!-]|\s+(?:it|its|they|he|she|the|a|an|because|there)\b))|\(NO\d?\)")
 
 
 @lru_cache(maxsize=4096)
@@ -55,8 +56,7 @@ def is_number(term: str) -> bool:
 
 
 def negations(text: str) -> int:
-    """How many negations `text` has. An opening "No," answers the question and negates nothing."""
-    return sum(word in NEGATIONS for word in tokens(_LEADING_NO.sub("", text)))
+    return sum(word in NEGATIONS for word in tokens(_OTHER_NO.sub("", text)))
 
 
 def sentences(text: str) -> list[str]:

@@ -48,10 +48,9 @@ class Evaluation(models.Model):
 
 
 class FollowUp(models.Model):
-    """The fine-tuning that starts when a study closes."""
+    """A study whose closing starts a fine-tuning."""
 
     study = models.OneToOneField("annotation.Study", models.CASCADE, related_name="+")
-    datasets = models.JSONField(help_text="The names of the datasets to train on.")
 
     def __str__(self) -> str:
         return f"Train after {self.study}"

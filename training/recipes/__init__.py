@@ -5,6 +5,7 @@ from django import forms
 from engines.errors import InputError
 from training.graders.profile import STARTER
 from training.models import GRADER
+from training.recipes.readers import READERS, RETRIEVER
 from training.recipes.recipe import Recipe, schedule_fields
 from training.snapshots.building import check_data
 from training.snapshots.options import THESIS
@@ -64,7 +65,9 @@ THESIS_RECIPE = Recipe(
     takes_snapshots=True,
 )
 
-RECIPES = {recipe.name: recipe for recipe in (CONTEXTUAL, THESIS_RECIPE, BDG, PARAPHRASER)}
+RECIPES = {
+    recipe.name: recipe for recipe in (CONTEXTUAL, THESIS_RECIPE, BDG, PARAPHRASER, *READERS.values(), RETRIEVER)
+}
 
 
 def recipe_named(name: str) -> Recipe:

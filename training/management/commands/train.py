@@ -1,6 +1,11 @@
 import shlex
 from argparse import ArgumentParser
+from contextlib import ExitStack
+from pathlib import Path
 from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
 
 from corpus.models import Checkpoint
 from jobs.commands import JobCommand
@@ -27,13 +32,22 @@ class Command(JobCommand):
             )
             text = f"{field.help_text} ({', '.join(defaults)})".replace("%", "%%")
             choices = [value for value, _ in getattr(field, "choices", [])]
-            group.add_argument(f"--{key.replace('_', '-')}", metavar="|".join(choices) or "N", help=text)
+            if isinstance(field, forms.FileField):
+                group.add_argument(f"--{key}", type=Path, metavar="FILE", help=field.help_text)
+            else:
+                group.add_argument(f"--{key.replace('_', '-')}", metavar="|".join(choices) or "N", help=text)
 
     def start(self, **options: Any) -> Job:
         settings = {key: options[key] for key in SETTINGS if options[key] is not None}
-        return start_training(
-            options["recipe"], options["data"], options["name"], model=options["model"], settings=settings
-        )
+        with ExitStack() as files:
+            for key, path in settings.items():
+                if isinstance(path, Path):
+                    settings[key] = UploadedFile(
+                        files.enter_context(path.open("rb")), path.name, size=path.stat().st_size
+                    )
+            return start_training(
+                options["recipe"], options["data"], options["name"], model=options["model"], settings=settings
+            )
 
     def finish(self, job: Job, **options: Any) -> None:
         super().finish(job)
