@@ -45,6 +45,9 @@ SIDEBAR = [
         "title": "Readers",
         "items": [
             link("Expand contexts", "unfold_more", "expand"),
+            link("Experiment", "science", "experiment"),
+            link("Evaluate a reader", "find_in_page", "evaluate-reader"),
+            link("Accept spans", "playlist_add_check", "accept-spans"),
         ],
     },
     {

@@ -1,10 +1,12 @@
 """Deleting a dataset: refused while anything was made from it, then hidden at once and erased by a job."""
 
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, ProtectedError, Q, QuerySet
 
 from corpus.models import Dataset, Passage, Question, Sample
 from engines.errors import InputError
@@ -21,7 +23,10 @@ def dependents(dataset: Dataset) -> list[Model]:
     for relation in Dataset._meta.related_objects:
         if relation.related_model not in (Dataset, Sample):
             users: Any = relation.related_model._default_manager.filter(**{relation.field.name: dataset})
-            found += users.published() if hasattr(users, "published") else users
+            if hasattr(users, "published"):  # A hidden one counts while its job is at work.
+                at_work = users.filter(job__status__in=ACTIVE) if hasattr(users.model, "job") else users.none()
+                users = users.published() | at_work
+            found += users
     return found
 
 
@@ -54,7 +59,11 @@ def delete(run: Run) -> dict[str, Any]:
 def erase_leftovers(run: Run) -> None:
     """Erase this job's hidden dataset, and those of loads and deletions that were killed."""
     abandoned = Q(job__kind__in=("load", "delete-dataset"), job__status__in=RESUMABLE)
-    for dataset in Dataset.objects.filter(Q(job=run.job) | abandoned, published=False):
+    hidden = Dataset.objects.filter(published=False)
+    for dataset in hidden.filter(abandoned):
+        with suppress(ProtectedError):  # Another job's trouble must not stop this one.
+            erase(run, dataset)
+    for dataset in hidden.filter(job=run.job):
         erase(run, dataset)
 
 
@@ -82,4 +91,7 @@ def erase(run: Run, dataset: Dataset) -> None:
 def _batches(rows: QuerySet[Any], column: str) -> Iterator[list[int]]:
     """Yield ids until the caller has deleted every row."""
     while ids := list(rows.order_by(column).values_list(column, flat=True)[:BATCH]):
+        began = time.monotonic()
         yield ids
+        # SQLite's waiting writers only poll, so without a gap a validator's verdict would never get its turn.
+        time.sleep((time.monotonic() - began) / 2)

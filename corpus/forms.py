@@ -15,6 +15,10 @@ from corpus.uploads import store_upload, upload_path
 from engines.errors import InputError
 
 TABLES = "CSV, TSV, Excel (.xlsx), JSON, JSON Lines or Parquet"
+# The server hangs up on a larger file, which a browser would show as a broken connection.
+CHECK_SIZE = (
+    f"setCustomValidity(files[0]?.size > {limits.max_bytes()} ? 'Over {limits.MAX_MEGABYTES} MB: split it.' : '')"
+)
 CHOICES = (*(f"{role}_column" for role in ROLES), "sheet")
 
 
@@ -28,7 +32,11 @@ class ColumnMapForm(forms.Form):
     path: Path | None = None
     preview: Preview | None = None
 
-    file = forms.FileField(required=False, help_text=f"{TABLES}, up to {limits.MAX_MEGABYTES} MB.")
+    file = forms.FileField(
+        required=False,
+        help_text=f"{TABLES}, up to {limits.MAX_MEGABYTES} MB.",
+        widget=forms.FileInput({"onchange": CHECK_SIZE}),
+    )
     upload = forms.CharField(required=False, widget=forms.HiddenInput)
     separator = forms.CharField(required=False, label="Separator of references", help_text=OPTION_HELP["separator"])
     pass_mark = forms.FloatField(required=False, help_text=OPTION_HELP["pass_mark"])
@@ -70,7 +78,7 @@ class ColumnMapForm(forms.Form):
     def fill(self, name: str, value: str) -> None:
         """Set a field, also for the next time that the form is drawn."""
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[name] = self.cleaned_data[name] = value  # type: ignore[index]
+        self.data[name] = self.cleaned_data[name] = value
 
     def column_fields(self) -> list[forms.BoundField]:
         fields = [self[name] for name in CHOICES if name in self.fields]

@@ -6,15 +6,33 @@ import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
+from django.core.files.uploadhandler import FileUploadHandler
+from django.http.multipartparser import MultiPartParserError
 
 from corpus.files import limits
 from engines.errors import InputError
 
 KEY = re.compile(r"[0-9a-f]{32}")
 KEPT_DAYS = 7
+FORM_BYTES = 100_000  # Room for the other fields.
+
+
+class SizeLimit(FileUploadHandler):
+    """Refuses an oversized request by its header, before any of it reaches the disk."""
+
+    def handle_raw_input(self, input_data: Any, META: Any, content_length: int, *args: Any, **kwargs: Any) -> None:
+        if content_length > limits.max_bytes() + FORM_BYTES:
+            raise MultiPartParserError(f"The file is over the limit of {limits.MAX_MEGABYTES} MB.")
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes:
+        return raw_data
+
+    def file_complete(self, file_size: int) -> None:
+        return None
 
 
 def store_upload(file: UploadedFile) -> str:

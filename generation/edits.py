@@ -24,6 +24,11 @@ _PAST = re.compile(
 )
 _UNDONE = {"cannot": "can", "can't": "can", "won't": "will", "never": "always", "no longer": "still", "no": "some"}
 _NEGATED = re.compile(r"\b(?:cannot|can't|won't|never|no longer|no)\b|n't\b| not\b(?! only)")
+_NOUN_PHRASE = re.compile(
+    r"(?:^|(?<=, )|(?<='s )|\b(?:[Tt]he|[Aa]n?|of|in|on|for|by|with|from|as|and|or|his|her|its|their|own) )"
+    r"(?=((?:[a-z-]+ ){0,2}?[a-z-]+)"
+    r"(?:[,.;]|$| (?:and|or|of|in|on|for|by|with|from|to|that|which|is|are|was|were|can|such|as)\b))"
+)
 _LIST_GLUE = re.compile(r",|\b(?:and|or|as well as)\b")
 
 
@@ -100,16 +105,13 @@ def swaps(text: str, context: str, random: Random) -> Iterator[Edit]:
 
 
 def phrases(text: str) -> list[tuple[int, int]]:
-    """Runs of one to three plain content words, as places for a model to refill."""
-    runs: list[list[re.Match[str]]] = []
-    for word in WORD.finditer(text):
-        if word[0].lower() not in FUNCTION_WORDS:
-            if runs and text[runs[-1][-1].end() : word.start()] == " ":
-                runs[-1].append(word)
-            else:
-                runs.append([word])
-    tails = [run[-3:] for run in runs]
-    return [(run[0].start(), run[-1].end()) for run in tails if all(word[0].islower() for word in run)]
+    """Short noun phrases and their last words, as places for a model to refill."""
+    spans = []
+    for match in _NOUN_PHRASE.finditer(text):
+        parts = match[1].split()
+        if not FUNCTION_WORDS.intersection(parts) and not parts[-1].endswith(("ed", "ly")):
+            spans += [match.span(1), (match.end(1) - len(parts[-1]), match.end(1))]
+    return list(dict.fromkeys(spans))
 
 
 def edited(text: str, edit: Edit) -> str:

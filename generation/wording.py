@@ -118,5 +118,5 @@ def _unbalanced(text: str) -> bool:
 def _repeats(found: list[str]) -> int:
     doubled = sum(left == right for left, right in pairwise(found))
     pairs = Counter(pair for pair in pairwise(found) if not FUNCTION_WORDS.intersection(pair))
-    triples = Counter(zip(found, found[1:], found[2:], strict=False))
-    return doubled + pairs.total() - len(pairs) + triples.total() - len(triples)
+    runs = Counter(zip(found, found[1:], found[2:], found[3:], strict=False))
+    return doubled + pairs.total() - len(pairs) + runs.total() - len(runs)

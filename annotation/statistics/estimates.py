@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import NotRequired, TypedDict
 
 Z = 1.959963984540054
+PRIOR_EVENTS = 1
 
 
 class Estimate(TypedDict):
@@ -49,11 +50,13 @@ def design_effect(residuals: Sequence[float], groups: Sequence[Hashable]) -> flo
     sums: defaultdict[Hashable, float] = defaultdict(float)
     for residual, group in zip(residuals, groups, strict=True):
         sums[group] += residual
-    independent = sum(residual**2 for residual in residuals)
-    if len(sums) in (1, len(residuals)) or not independent:
+    if len(sums) in (1, len(residuals)):
         return 1.0
+    independent = sum(residual**2 for residual in residuals)
     grouped = sum(total**2 for total in sums.values()) * len(sums) / (len(sums) - 1)
-    effect = grouped / independent * (t_quantile(len(sums) - 1) / Z) ** 2
+    # A few events cannot show how much they cluster, so imagined ones fill whole groups.
+    size = len(residuals) / len(sums)
+    effect = (grouped + PRIOR_EVENTS * size) / (independent + PRIOR_EVENTS) * (t_quantile(len(sums) - 1) / Z) ** 2
     return max(1.0, min(effect, max(Counter(groups).values())))
 
 

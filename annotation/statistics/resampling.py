@@ -54,7 +54,9 @@ def resample(terms: Floats, questions: Codes, imagined: Floats) -> Resampled:
         # One question cannot be resampled; the interval then speaks of answers to that question.
         questions = np.arange(len(terms))
     lot = np.unique(questions, return_inverse=True)[1]
-    tail = _tail(np.count_nonzero(np.bincount(lot[shared])))
+    count = int(np.count_nonzero(np.bincount(lot[shared])))
+    # Where questions have several items, the imagined ones are worth more than an item and less than a question.
+    imagined = imagined * math.sqrt(shared.sum() / count)
     if lot.max() >= MAX_LOTS:
         lot = random.permutation(lot.max() + 1)[lot] % MAX_LOTS
     sums = np.column_stack([np.bincount(lot, column) for column in terms.T])
@@ -63,7 +65,7 @@ def resample(terms: Floats, questions: Codes, imagined: Floats) -> Resampled:
     shapes = np.concatenate([counts, np.full(len(imagined), PRIOR_ITEMS / len(imagined))])
     weights = random.standard_gamma(shapes, size=(RESAMPLES, len(shapes)))
     resampled = weights @ np.vstack([patterns, imagined])
-    return Resampled(np.vstack([sums.sum(axis=0), resampled]), tail)
+    return Resampled(np.vstack([sums.sum(axis=0), resampled]), _tail(count))
 
 
 def _tail(questions: int) -> float:

@@ -16,6 +16,13 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 FORMULA = re.compile(r"'*(?![+-]\d+(?:\.\d+)?\Z)[=+\-@\t\r]")
 
 
+class _Absent(str):
+    pass
+
+
+ABSENT = _Absent()  # Blank, and stands for a cell beyond the end of a short row.
+
+
 def clean(text: str) -> str:
     """Give the same text for every way of saving it: accents, line ends, padding."""
     if len(text) > limits.MAX_CELL_LENGTH:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from corpus.files.cells import cell_text, listed, plain
+from corpus.files.cells import ABSENT, cell_text, listed, plain
 from corpus.files.grid import Grid, Row, row_error
 from corpus.files.header import Wanted, name_key
 from corpus.files.labels import label_reader
@@ -101,6 +101,8 @@ class SampleTable:
 
     def read(self, row: Row) -> SampleRow:
         cells, columns = row.cells, self.table.columns
+        if "candidate" in columns and cells[columns["candidate"]] is ABSENT:
+            raise InputError("it ends before the candidate's column. Put quotes around a text that holds a line break.")
         context, question, candidate, label, split = [
             cell_text(cells[columns[role]]) if role in columns else "" for role in TEXT_ROLES
         ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from corpus.files import limits
-from corpus.files.cells import cell_text, is_blank, listed, quoted, unique_names
+from corpus.files.cells import ABSENT, cell_text, is_blank, listed, quoted, unique_names
 from corpus.files.grid import Grid, Row, row_error
 from corpus.files.header import NO_COLUMN, Header, Wanted, find_header, name_key
 from corpus.files.opening import read_grids
@@ -156,5 +156,5 @@ def _body(header: Header, kept: list[int], skipped: Tally) -> Iterator[Row]:
                     f"it has {len(cells)} cells, but the header has {width}. "
                     "Put quotes around a text that holds the separator.",
                 )
-            cells = (cells + [""] * width)[:width]
+            cells = (cells + [ABSENT] * width)[:width]
         yield Row(number, cells if len(kept) == width else [cells[index] for index in kept])

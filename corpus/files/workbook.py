@@ -71,7 +71,8 @@ def _merged(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
 def _rows(sheet: CalamineSheet, merged: dict[int, list[tuple[int, int]]]) -> Iterator[Row]:
     # A question merged down beside its answers belongs to each of those rows.
     running: dict[int, tuple[int, Any]] = {}
-    for index, found in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True)):
+    grid: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for index, found in enumerate(grid):
         cells = [_value(cell) for cell in found]
         for column, bottom in merged.get(index, ()):
             if column < len(cells):

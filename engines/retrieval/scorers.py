@@ -14,6 +14,8 @@ from engines.retrieval.links import Paragraph
 LEXICAL_LINK_BONUS = 1.0
 RERANKER_LINK_BONUS = 10.0
 
+RECURRENT_WEIGHTS = "recurrence.safetensors"  # What marks a folder as a trained retriever.
+
 
 class LexicalScorer:
     """BM25 as a share of the question's best hit. Needs no model."""

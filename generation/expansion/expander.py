@@ -3,16 +3,17 @@
 import hashlib
 import random
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
 
 from corpus.checkpoints import resolve_model
-from corpus.models import Dataset, Question
+from corpus.models import Dataset, Passage, Question
 from engines.retrieval.beam import Scorer, Search
 from engines.retrieval.index import Index
 from engines.retrieval.links import LinkGraph, Paragraph
-from engines.retrieval.scorers import LexicalScorer, Reranker, RerankerScorer
+from engines.retrieval.scorers import RECURRENT_WEIGHTS, LexicalScorer, Reranker, RerankerScorer
 from generation.expansion.contexts import Expanded, expand_context
 from generation.expansion.options import RERANKER, Options
 
@@ -25,10 +26,13 @@ class Expansion(NamedTuple):
     context: Expanded
 
 
-def open_search(corpus: Dataset) -> Search:
+def open_search(datasets: Sequence[Dataset]) -> Search:
     """The index is saved under a hash of the passages, so it can never be stale."""
     paragraphs, digest = [], hashlib.blake2b(INDEX_VERSION, digest_size=16)
-    for key, *fields in corpus.passages.order_by("pk").values_list("hash", "title", "text", "links").iterator():
+    passages = Passage.objects.filter(
+        pk__in=Dataset.passages.through.objects.filter(dataset__in=datasets).values("passage")
+    )
+    for key, *fields in passages.order_by("pk").values_list("hash", "title", "text", "links").iterator():
         paragraphs.append(Paragraph(*fields))
         digest.update(key.encode())
     folder = settings.HOME / "cache" / "bm25" / digest.hexdigest()
@@ -38,13 +42,18 @@ def open_search(corpus: Dataset) -> Search:
 def load_scorer(retriever: str, model: str, paragraphs: Sequence[Paragraph]) -> Scorer | None:
     if retriever != "model":
         return LexicalScorer() if retriever == "links" else None
-    return RerankerScorer(Reranker(resolve_model(model or RERANKER)), paragraphs)
+    folder = resolve_model(model or RERANKER)
+    if Path(folder, RECURRENT_WEIGHTS).exists():
+        from engines.retrieval.recurrent import Retriever  # The other scorers may do without torch.
+
+        return Retriever.load(folder, paragraphs)
+    return RerankerScorer(Reranker(folder), paragraphs)
 
 
 class Expander:
     def __init__(self, corpus: Dataset, retriever: str, options: Options) -> None:
         self.options = options
-        self.search = open_search(corpus)
+        self.search = open_search([corpus])
         self.paragraphs = self.search.graph.paragraphs
         self.scorer = load_scorer(retriever, options.model, self.paragraphs)
         # A model's batch should end within seconds, for progress and cancelling.

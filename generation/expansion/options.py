@@ -10,7 +10,7 @@ from engines.errors import InputError
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MAX_PARAGRAPHS = 20
 # On a CPU the reranker takes minutes for this many questions, and the lexical search a second.
-RERANKED_ON_CPU = 2000
+RERANKED_ON_CPU = 500
 RETRIEVERS = {
     "auto": f"Automatic: the model, or links alone for over {RERANKED_ON_CPU:,} questions with no GPU",
     "model": "Beam search over links, scored by a model",
@@ -58,6 +58,9 @@ class Options:
         from engines.devices import best_device
 
         return "links" if best_device().type == "cpu" else "model"
+
+    def retrieved_by(self, retriever: str) -> str:
+        return {"bm25": "BM25 alone", "links": "BM25 and links, with no model"}.get(retriever, self.model or RERANKER)
 
 
 def add_retrieval_arguments(parser: ArgumentParser) -> None:

@@ -11,7 +11,15 @@ from corpus.storing import to_json
 from engines.errors import InputError
 from generation.expansion.contexts import is_span
 from generation.expansion.options import RERANKER, Options
-from generation.expansion.selection import GENERATOR, Selection, corpus_of, in_batches, plain_dataset, select_questions
+from generation.expansion.selection import (
+    GENERATOR,
+    Selection,
+    corpus_of,
+    gold_titles,
+    in_batches,
+    plain_dataset,
+    select_questions,
+)
 from jobs.lifecycle import submit
 from jobs.models import Job
 from jobs.run import Run
@@ -75,16 +83,15 @@ def _expand(run: Run) -> Dataset:
 def _tally(expansion: "Expansion", wanted: int) -> dict[str, int]:
     question, added, context = expansion
     spans = sum(map(is_span, context.references))
-    gold = question.extra.get("gold_titles")
+    gold = gold_titles(question.extra)
     titles = [one.title for one in added] + ([question.passage.title] if question.passage else [])
-    has_gold = isinstance(gold, list) and bool(gold)
     return {
         "questions": int(spans > 0),
         "not_found": int(spans == 0),
         "short": int(spans > 0 and len(added) < wanted),
         "labels_added": spans - sum(map(is_span, question.references)),
-        "with_gold": int(has_gold),
-        "gold_found": int(has_gold and all(title in titles for title in gold)),
+        "with_gold": int(bool(gold)),
+        "gold_found": int(bool(gold) and all(title in titles for title in gold)),
     }
 
 
@@ -106,7 +113,7 @@ def _store(dataset: Dataset, expansions: list["Expansion"]) -> None:
 
 
 def _notes(selection: Selection, counts: Counter[str], settings: dict[str, Any]) -> list[str]:
-    how = {"bm25": "BM25 alone", "links": "BM25 and links, with no model"}.get(settings["retriever"], settings["model"])
+    how = Options.pick(settings).retrieved_by(settings["retriever"])
     notes = [
         f"Added {counted(settings['paragraphs'], 'paragraph')} from {settings['corpus']} to each of "
         f"{counted(counts['questions'], 'question')}, retrieved by {how}.",

@@ -1,8 +1,10 @@
 """The questions that expansion and readers work on."""
 
+import json
 import random
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from corpus.models import Dataset, Question
 from engines.errors import InputError
@@ -53,3 +55,12 @@ def corpus_of(dataset: Dataset, name: str) -> Dataset:
     if not corpus.passage_count:
         raise InputError(f"The dataset {corpus.name!r} has no passages to retrieve from. Choose a corpus that has.")
     return corpus
+
+
+def gold_titles(extra: dict[str, Any]) -> list[str]:
+    """The titles of the passages that a question needs, if its file gave them. A spreadsheet holds the list as JSON."""
+    titles = extra.get("gold_titles") or []
+    if isinstance(titles, str):
+        with suppress(ValueError):
+            titles = json.loads(titles)
+    return list(dict.fromkeys(map(str, titles if isinstance(titles, list) else [titles])))

@@ -51,7 +51,7 @@ class ExpandPage(FormPage):
     )
 
     def get_initial(self) -> dict[str, Any]:
-        return {"dataset": self.request.GET.get("dataset")}
+        return {key: self.request.GET.get(key) for key in ("dataset", "model")}
 
     def submit(self, form: ExpandForm) -> Job:
         values = form.values()

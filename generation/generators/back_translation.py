@@ -6,9 +6,9 @@ from typing import Any
 
 from engines.errors import InputError
 from generation.interface import Generator, Proposal, Setting, Task
-from generation.mending import faithful, mend
+from generation.mending import Change, Mender, apply
 from generation.probes import fluency
-from generation.wording import sentences
+from generation.wording import FUNCTION_WORDS, WORD, sentences
 
 LANGUAGES = {
     **{"ru": "Russian", "fr": "French", "de": "German", "ro": "Romanian", "es": "Spanish", "it": "Italian"},
@@ -17,7 +17,7 @@ LANGUAGES = {
 MARIAN = "Helsinki-NLP/opus-mt-{}-{}"
 MARIAN_PIVOTS = "ru"
 # The languages that T5's vocabulary covers.
-PROMPTED_PIVOTS = "fr ro de"
+PROMPTED_PIVOTS = "fr de ro"
 
 
 class BackTranslation(Generator):
@@ -45,8 +45,9 @@ class BackTranslation(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.legs = self._legs(self.model, self.values)
-        # Each language has two rounds: its round trips as they came, then mended.
-        self.rounds = 2 * len(self.legs)
+        # A language has three rounds: its round trips as they came, then mended, then those of single words.
+        self.rounds = 3 * len(self.legs)
+        self.mender = Mender(self.toolbox, self.legs[0][2])
         self._trips: dict[Task, list[str]] = {}
 
     @classmethod
@@ -65,49 +66,65 @@ class BackTranslation(Generator):
         return [(LANGUAGES[pivot], MARIAN.format("en", pivot), MARIAN.format(pivot, "en")) for pivot in pivots]
 
     def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
-        leg, mending = divmod(round_number, 2)
-        if mending:
-            # The changes of every language so far are pooled.
-            method = f"{' + '.join(language for language, *_ in self.legs[: leg + 1])}, mended"
-            found = mend(self.toolbox, [(task.reference, self._trips[task]) for task in tasks])
-        else:
-            method, found = self.legs[leg][0], self.round_trips(tasks, leg)
-            for task, trips in zip(tasks, found, strict=True):
-                self._trips.setdefault(task, []).extend(trips)
+        leg, stage = divmod(round_number, 3)
+        found = self.round_trips(tasks, leg) if stage == 0 else self._word_trips(tasks, leg) if stage == 2 else None
+        for task, trips in zip(tasks, found or [], strict=False):
+            self._trips.setdefault(task, []).extend(trips)
+        if stage or found is None:
+            # Mending draws on the trips of every language so far.
+            found = self.mender.mend([(task, self._trips[task]) for task in tasks])
+        method = self.legs[leg][0] + ("", ", mended", ", word by word")[stage]
         return [[Proposal(text, method) for text in texts] for texts in found]
 
     def round_trips(self, tasks: Sequence[Task], leg: int = 0) -> list[list[str]]:
-        language, there, back = self.legs[leg]
-        if there == back and not self.toolbox.decoder(there).follows_instructions:
-            raise InputError(f"{there} translates one way only. Name the model for the way back with --return-model.")
         # Sentence by sentence: given a paragraph, translation models skip parts of it.
         parts = [sentences(task.reference) for task in tasks]
-        english = [sentence for part in parts for sentence in part]
-        beams = self.values["beams"]
-        found = self._translate(there, english, "English", language, min(beams, 3), 1)
-        abroad = {sentence: texts[0] for sentence, texts in zip(english, found, strict=True) if texts}
-        returned = self._translate(back, list(abroad.values()), language, "English", beams, beams)
-        home = {sentence: texts for sentence, texts in zip(abroad, returned, strict=True) if texts}
+        home = self._there_and_back([text for part in parts for text in part], leg, min(self.values["beams"], 3))
         trips = []
         for part in parts:
             # A sentence that did not come back stays as it was.
-            versions = [home.get(sentence, [sentence]) for sentence in part]
+            versions = [home.get(sentence) or [sentence] for sentence in part]
             count = max(map(len, versions))
             trips.append([" ".join(texts[min(at, len(texts) - 1)] for texts in versions) for at in range(count)])
         return trips
 
-    def _translate(
-        self, model: str, texts: list[str], source: str, target: str, beams: int, count: int
-    ) -> list[list[str]]:
+    def _word_trips(self, tasks: Sequence[Task], leg: int) -> list[list[str]]:
+        """In a sentence a word tends to come back as itself. Alone, it brings its synonyms."""
+        places = [
+            [word for word in WORD.finditer(task.reference) if word[0].islower() and word[0] not in FUNCTION_WORDS]
+            for task in tasks
+        ]
+        home = self._there_and_back([word[0] for found in places for word in found], leg, 1)
+        return [
+            [
+                apply(task.reference, [Change(*word.span(), text.lower())])
+                for word in found
+                for text in home.get(word[0], [])
+                if text.isalpha()
+            ]
+            for task, found in zip(tasks, places, strict=True)
+        ]
+
+    def _there_and_back(self, english: list[str], leg: int, beams_there: int) -> dict[str, list[str]]:
+        language, there, back = self.legs[leg]
+        if there == back and not self.toolbox.decoder(there).follows_instructions:
+            raise InputError(f"{there} translates one way only. Name the model for the way back with --return-model.")
+        found = self._translate(there, english, f"English to {language}", beams_there, 1)
+        abroad = {text: texts[0] for text, texts in zip(english, found, strict=True) if texts}
+        beams = self.values["beams"]
+        returned = self._translate(back, list(abroad.values()), f"{language} to English", beams, beams)
+        return dict(zip(abroad, returned, strict=True))
+
+    def _translate(self, model: str, texts: list[str], direction: str, beams: int, count: int) -> list[list[str]]:
         decoder = self.toolbox.decoder(model)
-        prompt = f"Translate {source} to {target}: " if decoder.follows_instructions else ""
+        prompt = f"Translate {direction}: " if decoder.follows_instructions else ""
         return decoder.generate([prompt + text for text in texts], beams, count)
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
-        """Only for prompted models, which translate far worse than Marian does."""
+        """Only for prompted models, which translate far worse than a translation model does."""
         decoder = self.toolbox.decoder(self.legs[0][2])
         if not decoder.follows_instructions:
             return super().vet(rows)
-        sound = faithful(self.toolbox, [(task.reference, text) for task, text in rows])
-        ratings = iter(fluency(decoder, list(compress(rows, sound)), allowance=6))
+        sound = self.mender.faithful([(task.reference, text) for task, text in rows])
+        ratings = iter(fluency(decoder, list(compress(rows, sound)), allowance=8))
         return [next(ratings) if is_sound else -1 for is_sound in sound]

@@ -14,6 +14,7 @@ class Bdg(Generator):
     description = "Writes a wrong answer from the passage, the question and the reference, token by token."
     label = "incorrect"
     model_help = "Train one on RACE with the recipe bdg."
+    per_question = 3
     settings = (
         Setting("branches", 6, "Distractors proposed for each question. The first is plain greedy.", low=1, high=16),
         Setting("diversity", 2.0, "How hard later ones avoid the words of earlier ones and the reference.", high=10),

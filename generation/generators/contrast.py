@@ -8,7 +8,7 @@ from generation import edits
 from generation.evidence import Evidence
 from generation.generators.back_translation import BackTranslation
 from generation.interface import Generator, Proposal, Setting, Task
-from generation.mending import Change, apply, mend
+from generation.mending import Change, apply
 from generation.probes import cores, fluency
 from generation.screening import flaw
 from generation.wording import FUNCTION_WORDS, sentence_spans, stems
@@ -21,7 +21,7 @@ RULES = {
     "swap": edits.swaps,
 }
 # A kind's chance of being tried first. The ones that seldom apply get more, so that the mix comes out even.
-WEIGHTS = {"entity": 3, "number": 6, "negation": 1, "antonym": 3, "swap": 8, "refill": 1}
+WEIGHTS = {"entity": 3, "number": 6, "negation": 1, "antonym": 3, "swap": 8, "refill": 0.7}
 EDITS_A_ROUND = 4
 
 
@@ -40,7 +40,7 @@ class Contrast(Generator):
     label = "incorrect"
     default_model = "google/flan-t5-base"
     model_help = "An instruction-tuned model, which refills phrases and rates fluency."
-    threshold = 0.95
+    threshold = 0.75
     settings = (
         Setting("edits", " ".join(WEIGHTS), "The kinds of edit to use.", choices=tuple(WEIGHTS), several=True),
         Setting(
@@ -91,13 +91,9 @@ class Contrast(Generator):
             self._plan(task, draft)
 
     def _reword(self, tasks: list[Task]) -> dict[Task, str]:
-        trips = BackTranslation(self.toolbox, self.model, {"pivots": "fr"}).round_trips(tasks)
-        mended = mend(self.toolbox, [(task.reference, found) for task, found in zip(tasks, trips, strict=True)])
-        rows = [(task, text) for task, texts in zip(tasks, mended, strict=True) for text in texts[:3]]
-        fluent = [
-            row for row, rating in zip(rows, fluency(self.decoder, rows, allowance=5), strict=True) if rating >= 0
-        ]
-        return dict(reversed(fluent))
+        translator = BackTranslation(self.toolbox, self.model, {"pivots": "fr"})
+        mended = translator.mender.mend(list(zip(tasks, translator.round_trips(tasks), strict=True)))
+        return {task: texts[0] for task, texts in zip(tasks, mended, strict=True) if texts}
 
     def _plan(self, task: Task, draft: _Draft) -> None:
         random = self.random(task)
@@ -133,7 +129,10 @@ class Contrast(Generator):
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
         before = [(Task(task.question, self._drafts[task].text), candidate) for task, candidate in rows]
-        return fluency(self.decoder, before, allowance=7)
+        ratings = fluency(self.decoder, before, allowance=9)
+        # A shorter text is likelier for that alone, and has often lost its verb.
+        lost = [max(0, len(task.reference.split()) - len(text.split())) for task, text in before]
+        return [rating - 4 * count for rating, count in zip(ratings, lost, strict=True)]
 
     def strength(self, evidence: Evidence) -> float:
         return min(evidence.contradicts, evidence.confidence(self.label))

@@ -204,9 +204,9 @@ $("note").onchange = () => {
 
 addEventListener("click", (event) => {
   const button = event.target.closest("button");
+  if (event.detail) button?.blur(); // so that a later Space or Enter does not press it again
   // The second click of a double click would judge an item that nobody has read.
   if (!button || (event.detail > 1 && (button.dataset.verdict || button.id === "flag"))) return;
-  if (event.detail) button.blur(); // so that a later Space or Enter does not press it again
   if (button.dataset.verdict) judge(button.dataset.verdict);
   else actions[button.id]?.();
 });

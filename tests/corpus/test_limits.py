@@ -30,6 +30,14 @@ def test_size_counts_unpacked(save, monkeypatch, tmp_path):
         store_upload(SimpleUploadedFile("large.csv", large))
 
 
+def test_an_oversized_request_is_refused_by_its_header(api, monkeypatch, settings):
+    settings.FILE_UPLOAD_HANDLERS = ["corpus.uploads.SizeLimit", *settings.FILE_UPLOAD_HANDLERS]
+    monkeypatch.setattr(limits, "MAX_MEGABYTES", 1)
+    response = api.post("/api/v1/datasets", {"name": "large", "file": SimpleUploadedFile("a.csv", b"a" * 1_200_000)})
+    assert response.status_code == 400
+    assert response.json()["detail"] == "Multipart form parse error - The file is over the limit of 1 MB."
+
+
 def test_cell_length(save):
     (row,) = read_samples(save(HEADER + "a," + "b" * limits.MAX_CELL_LENGTH)).rows
     assert len(row.candidate) == limits.MAX_CELL_LENGTH

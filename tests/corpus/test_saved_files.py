@@ -116,6 +116,7 @@ def test_workbook_cells_read_as_they_were_typed(save):
         ("reference,candidate\na,b\nc,d, and e\n", "Row 3: it has 3 cells, but the header has 2"),
         ('reference,candidate\na,b\nc,"d\ne,f\n', "Row 3: a quote is left open"),
         ("reference,candidate\na,b\n\n,d\n", "Row 4: the reference is blank"),
+        ("question,reference,candidate,label\nq,a,one\ntwo,yes\n", "Row 3: it ends before the candidate's column"),
         ("reference,Antwort\na,b\n", 'no column for the candidate among "reference", "Antwort"'),
         ("reference,candidate,Candidate\na,b,c\n", 'Two columns are named "candidate"'),
         ("reference,response,student answer\na,b,c\n", "could each be the candidate"),

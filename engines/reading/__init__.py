@@ -1,0 +1,1 @@
+"""Extractive readers: examples, windows, networks, prediction and SQuAD's metrics."""

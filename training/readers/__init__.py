@@ -1,0 +1,1 @@
+"""Extractive readers and the retriever: their recipes, their evaluation and the experiment."""
