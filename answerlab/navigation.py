@@ -17,7 +17,6 @@ SIDEBAR = [
         "items": [
             link("Datasets", "database", "admin:corpus_dataset_changelist"),
             link("Load data", "upload", "dataset-load"),
-            # generation
             link("Generate", "auto_awesome", "generate"),
         ],
     },
@@ -38,7 +37,6 @@ SIDEBAR = [
             link("Train", "model_training", "train"),
             link("Models", "deployed_code", "models"),
             link("Grade", "grading", "grade"),
-            # curation, training
         ],
     },
     {

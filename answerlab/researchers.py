@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from engines.errors import InputError
 
 GROUP = "Researchers"
+DEMO_ACCOUNT = "demo"
 APPS = ["training", "annotation", "generation", "corpus", "jobs"]
 
 

@@ -2,6 +2,8 @@
 
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +15,7 @@ from filelock import FileLock
 from engines.errors import InputError
 from jobs import lifecycle
 from jobs.models import Job, Status
-from jobs.run import execute
+from jobs.run import Watcher, execute
 
 
 def migrate() -> None:
@@ -70,21 +72,27 @@ class JobCommand(Command):
         self.finish(run_in_place(job), **options)
 
 
-def run_in_place(job: Job) -> Job:
-    """Return the finished job, or raise InputError with the reason why it did not finish."""
+@contextmanager
+def progress_bar(title: str) -> Iterator[Watcher]:
     from tqdm import tqdm
 
     # disable=None draws the bar only on a terminal, so that a log holds just the result or the error.
-    with tqdm(desc=job.title, unit="", leave=False, disable=None, dynamic_ncols=True) as bar:
+    with tqdm(desc=title, unit="", leave=False, disable=None, dynamic_ncols=True) as bar:
 
         def draw(done: int, total: int, step: str) -> None:
             if bar.disable:
                 return
-            if (step or job.title, total) != (bar.desc, bar.total):
-                bar.set_description_str(step or job.title, refresh=False)
+            if (step or title, total) != (bar.desc, bar.total):
+                bar.set_description_str(step or title, refresh=False)
                 bar.reset(total)
             bar.update(done - bar.n)
 
+        yield draw
+
+
+def run_in_place(job: Job) -> Job:
+    """Return the finished job, or raise InputError with the reason why it did not finish."""
+    with progress_bar(job.title) as draw:
         execute(job.pk, draw)
     job.refresh_from_db()
     if job.status != Status.DONE:

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandParser
 
 from answerlab import server
-from answerlab.researchers import set_up_researcher
+from answerlab.researchers import DEMO_ACCOUNT, set_up_researcher
 from answerlab.supervisor import supervising
 from jobs import commands
 
@@ -23,7 +23,7 @@ class Command(commands.Command):
         listener = server.listen(host, port)
         with suppress(KeyboardInterrupt), supervising(listener) as supervisor:
             self.stdout.write(f"AnswerLab is at {settings.PUBLIC_URL}/ and keeps its data in {settings.HOME}")
-            if User.objects.exists():
+            if User.objects.exclude(username=DEMO_ACCOUNT).exists():
                 self.stdout.write("Forgot your password? `answerlab researcher NAME` gives you a new one.")
             else:
                 password = set_up_researcher(FIRST_ACCOUNT, superuser=True)
