@@ -2,9 +2,11 @@
 
 import hashlib
 import secrets
+import time
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.http import HttpRequest
 from rest_framework.permissions import BasePermission
 
@@ -23,6 +25,13 @@ def client_address(request: HttpRequest) -> str:
     """The address to throttle. Of X-Forwarded-For, only the last entry comes from our own proxy."""
     forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "") if settings.BEHIND_PROXY else ""
     return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
+
+
+def too_many(request: HttpRequest, what: str, per_minute: int) -> bool:
+    """Count one more try from this address. Each web process keeps its own count."""
+    key = f"tries:{what}:{client_address(request)}:{int(time.time() // 60)}"
+    cache.add(key, 0, 120)
+    return cache.incr(key) > per_minute
 
 
 def new_token() -> str:

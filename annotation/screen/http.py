@@ -2,20 +2,18 @@
 
 import json
 import re
-import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import wraps
 from typing import Any
 
-from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from annotation.judging import Submission
 from annotation.models import Verdict
 from engines.errors import InputError
-from jobs.access import client_address
+from jobs.access import too_many
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -66,9 +64,7 @@ def bearer(request: HttpRequest) -> str:
 
 
 def throttle(request: HttpRequest, what: str, per_minute: int) -> None:
-    key = f"annotation:{what}:{client_address(request)}:{int(time.time() // 60)}"
-    cache.add(key, 0, 120)
-    if cache.incr(key) > per_minute:
+    if too_many(request, what, per_minute):
         raise Refused(429, "Too many tries from this address. Wait a minute.")
 
 

@@ -65,7 +65,7 @@ def test_a_link_opens_one_persons_work_in_one_study(client):
 
 
 def test_wrong_links_are_throttled_without_locking_out_the_room(monkeypatch):
-    monkeypatch.setattr("annotation.screen.http.time.time", lambda: 60.0)
+    monkeypatch.setattr("jobs.access.time.time", lambda: 60.0)
     ana = browser_of(make_study(), "Ana")
     statuses = [Browser(f"{ana.path}#mistyped").post("sync", {}).status_code for _ in range(31)]
     assert statuses == [401] * 30 + [429]
