@@ -151,6 +151,8 @@ def main(args):
                     executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
                     args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],  # no CDN, for either
                 )
-                sizes, delays = zip(in_chromium(ours.study("1000", 1), browser), in_chromium(peer, browser), strict=True)
+                sizes, delays = zip(
+                    in_chromium(ours.study("1000", 1), browser), in_chromium(peer, browser), strict=True
+                )
             report("key-to-next", *delays, "ms")
             report("first-load-bytes", *sizes, "bytes")

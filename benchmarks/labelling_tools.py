@@ -37,7 +37,9 @@ class Installation:
         names = [f"validator {number}" for number in range(validators)]
         design = {"name": secrets.token_hex(4), "datasets": [dataset], "plan": "pool", "validators": names}
         study = self.api.post(f"{self.site.url}/api/v1/studies", json=design).json()
-        return Study(self.api, f"{self.site.url}/api/v1/studies/{study['id']}", [link["url"] for link in study["links"]])
+        return Study(
+            self.api, f"{self.site.url}/api/v1/studies/{study['id']}", [link["url"] for link in study["links"]]
+        )
 
 
 class Study:

@@ -25,7 +25,9 @@ print(json.dumps(list(Judgment.objects.filter(item__study=%d).values_list("key",
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def site(request, tmp_path_factory):
-    database = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if request.param == "postgres" else {}
+    database = (
+        {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if request.param == "postgres" else {}
+    )
     with Site(tmp_path_factory.mktemp("site"), ANSWERLAB_WEB_PROCESSES="4", **database) as site:
         site.python("from tests.annotation.labelling.cast import *; make_dataset('samples', 120); make_gold()")
         site.serve()
