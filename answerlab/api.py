@@ -2,14 +2,20 @@
 
 from typing import Any
 
-from django.contrib.admin.views.decorators import staff_member_required
+from django.conf import settings
+from django.contrib import admin
+from django.core.exceptions import RequestDataTooBig
+from django.views.decorators.http import require_safe
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
-from rest_framework.exceptions import ParseError
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, ParseError, Throttled
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from engines.errors import InputError
+from jobs.access import too_many
+
+STRANGERS_A_MINUTE = 30
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -17,6 +23,13 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         error = ParseError(str(error), code="invalid")
     elif isinstance(error, RecursionError):
         error = ParseError("The request is nested too deeply.")
+    elif isinstance(error, RequestDataTooBig):
+        error = ParseError(f"A request without a file may hold {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
+    # The framework's throttles come after authentication, so they never see a guessed token.
+    elif isinstance(error, AuthenticationFailed | NotAuthenticated) and too_many(
+        context["request"], "api", STRANGERS_A_MINUTE
+    ):
+        error = Throttled(wait=60)
     return exception_handler(error, context)
 
 
@@ -29,4 +42,4 @@ class TokenScheme(OpenApiAuthenticationExtension):
 
 
 schema = SpectacularAPIView.as_view()
-documentation = staff_member_required(SpectacularSwaggerView.as_view(url_name="api-schema"))
+documentation = admin.site.admin_view(require_safe(SpectacularSwaggerView.as_view(url_name="api-schema")))

@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import global_settings
 
 from answerlab import navigation, storage
 
@@ -71,6 +72,7 @@ TIME_ZONE = env.str("ANSWERLAB_TIME_ZONE", default="UTC")
 
 # Storage
 
+FILE_UPLOAD_HANDLERS = ["corpus.uploads.SizeLimit", *global_settings.FILE_UPLOAD_HANDLERS]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if env.str("DATABASE_URL", default=""):
     DATABASES = {"default": {**env.db_url("DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
@@ -127,7 +129,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # hours
-AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_PARAMETERS = ["ip_address"]  # Not the name, or anyone could lock a researcher out from anywhere.
 AXES_CLIENT_IP_CALLABLE = "jobs.access.client_address"
 AXES_RESET_ON_SUCCESS = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
@@ -154,6 +156,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay with their fields. Lifted out, the many named "status" or "split" would get arbitrary names.
+    "POSTPROCESSING_HOOKS": [],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": ["jobs.access.IsResearcher"],
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -4,6 +4,8 @@ from django.views.generic import RedirectView
 
 from answerlab import api, health, token_page
 
+handler500 = health.server_error
+
 urlpatterns = [
     # First, because each verdict is a request and patterns are tried in order.
     path("", include("annotation.urls")),

@@ -15,6 +15,7 @@ from django.http.multipartparser import MultiPartParserError
 
 from corpus.files import limits
 from engines.errors import InputError
+from jobs.access import is_researcher
 
 KEY = re.compile(r"[0-9a-f]{32}")
 KEPT_DAYS = 7
@@ -27,6 +28,9 @@ class SizeLimit(FileUploadHandler):
     def handle_raw_input(self, input_data: Any, META: Any, content_length: int, *args: Any, **kwargs: Any) -> None:
         if content_length > limits.max_bytes() + FORM_BYTES:
             raise MultiPartParserError(f"The file is over the limit of {limits.MAX_MEGABYTES} MB.")
+        # The check of the CSRF token reads a form before any view has asked who sent it.
+        if content_length > FORM_BYTES and not (self.request and is_researcher(self.request.user)):
+            raise MultiPartParserError("Only a researcher who is signed in can upload a file.")
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes:
         return raw_data

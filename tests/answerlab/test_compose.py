@@ -119,5 +119,6 @@ def test_the_services_start_and_two_workers_share_one_generation_run(postgres, r
 
 @pytest.mark.server
 def test_djangos_deployment_checks_are_clean(tmp_path):
+    """They include drf-spectacular's warnings about the API's schema."""
     checked = Site(tmp_path, ANSWERLAB_PUBLIC_URL=PUBLIC_URL).run("check", "--deploy", "--fail-level", "WARNING")
     assert "no issues" in checked.stdout

@@ -30,8 +30,7 @@ def test_size_counts_unpacked(save, monkeypatch, tmp_path):
         store_upload(SimpleUploadedFile("large.csv", large))
 
 
-def test_an_oversized_request_is_refused_by_its_header(api, monkeypatch, settings):
-    settings.FILE_UPLOAD_HANDLERS = ["corpus.uploads.SizeLimit", *settings.FILE_UPLOAD_HANDLERS]
+def test_an_oversized_request_is_refused_by_its_header(api, monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEGABYTES", 1)
     response = api.post("/api/v1/datasets", {"name": "large", "file": SimpleUploadedFile("a.csv", b"a" * 1_200_000)})
     assert response.status_code == 400
