@@ -70,6 +70,11 @@ class Decoder(ABC):
         texts = {prompt: [self._text(ids) for ids in outputs] for prompt, outputs in zip(fitting, found, strict=True)}
         return [texts.get(prompt, []) for prompt in prompts]
 
+    def generate_in_parts(self, parts: Sequence[Sequence[str]], beams: int) -> list[list[tuple[str, ...]]]:
+        """For each list of prompts, up to `beams` versions with one text a prompt. None if a part gets no text."""
+        found = iter(self.generate([prompt for prompts in parts for prompt in prompts], beams, beams))
+        return [list(zip(*[next(found) for _ in prompts], strict=False)) for prompts in parts]
+
     def log_likelihood(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """log p(text | prompt) for each (prompt, text)."""
         if not pairs:

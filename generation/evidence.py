@@ -13,13 +13,14 @@ if TYPE_CHECKING:
 SCREENING_MODEL = "cross-encoder/nli-deberta-v3-base"
 
 OnBatch = Callable[[int], None] | None
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Evidence:
     covers: float  # The candidate entails the reference.
     follows: float  # The reference entails the candidate.
-    contradicts: float  # In either direction.
+    contradicts: float  # In both directions.
 
     def confidence(self, label: str) -> float:
         """A correct candidate says what the reference says and no more; an incorrect one fails to say it."""
@@ -35,9 +36,15 @@ def confidences(
 
 
 def weigh(
-    scorer: "PairScorer", rows: Sequence[tuple[str, str, str]], on_batch: OnBatch = None
+    scorer: "PairScorer",
+    rows: Sequence[tuple[str, str, str]],
+    on_batch: OnBatch = None,
+    passes: Callable[[Evidence], bool] = lambda _: True,
 ) -> list[Evidence | None]:
-    """Evidence for each (question, reference, candidate), or None where the model would have to cut the text."""
+    """Evidence for each (question, reference, candidate), or None where the model would have to cut the text.
+
+    A row that cannot meet `passes`, whatever the second direction may say, is spared that direction.
+    """
     parts = [
         [
             (f"{question} {said}".strip(), f"{question} {meant}".strip())
@@ -45,17 +52,28 @@ def weigh(
         ]
         for question, reference, candidate in rows
     ]
-    pairs = list(dict.fromkeys(pair for part in parts for pair in part))
+    known = read_whole(scorer, [pair for part in parts for pair in part], on_batch)
+
+    def evidence(part: list[Pair], unread: float) -> Evidence:
+        forward = [known[pair] for pair in part]
+        backward = [known.get(pair[::-1], (unread, 0, 1)) for pair in part]
+        clashes = [min(there[2], back[2]) for there, back in zip(forward, backward, strict=True)]
+        return Evidence(min(row[0] for row in forward), min(row[0] for row in backward), max(clashes))
+
+    whole = [part for part in parts if all(pair in known for pair in part)]
+    hopeful = [part for part in whole if passes(evidence(part, 0)) or passes(evidence(part, 1))]
+    known |= read_whole(scorer, [pair[::-1] for part in hopeful for pair in part], on_batch)
+    return [evidence(part, 1) if all(pair in known for pair in part) else None for part in parts]
+
+
+def read_whole(scorer: "PairScorer", pairs: Sequence[Pair], on_batch: OnBatch = None) -> dict[Pair, Sequence[float]]:
+    """Entailment, neutral and contradiction for those (premise, hypothesis) pairs that the model can read uncut."""
+    pairs = list(dict.fromkeys(pairs))
     if not pairs:
-        return []
-    encoded = scorer.tokenizer([said for said, _ in pairs], [meant for _, meant in pairs])["input_ids"]
+        return {}
+    encoded = scorer.tokenizer(*map(list, zip(*pairs, strict=True)))["input_ids"]
     pairs = [pair for pair, ids in zip(pairs, encoded, strict=True) if len(ids) <= scorer.max_tokens]
-    scores = scorer.nli([*pairs, *((meant, said) for said, meant in pairs)], on_batch).tolist()
-    known = {
-        pair: Evidence(forward[0], backward[0], max(forward[2], backward[2]))
-        for pair, forward, backward in zip(pairs, scores, scores[len(pairs) :], strict=False)
-    }
-    return [_weakest([known[pair] for pair in part]) if all(pair in known for pair in part) else None for part in parts]
+    return dict(zip(pairs, scorer.nli(pairs, on_batch).tolist(), strict=True))
 
 
 def _aligned(reference: str, candidate: str) -> list[tuple[str, str]]:
@@ -65,9 +83,3 @@ def _aligned(reference: str, candidate: str) -> list[tuple[str, str]]:
     if len(left) == len(right) > 1 and all(overlap(*pair) >= 0.4 for pair in pairs):
         return [pair for pair in pairs if pair[0] != pair[1]] or pairs[:1]
     return [(reference, candidate)]
-
-
-def _weakest(parts: list[Evidence]) -> Evidence:
-    return Evidence(
-        min(part.covers for part in parts), min(part.follows for part in parts), max(part.contradicts for part in parts)
-    )

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from engines.decoding import Decoder
     from generation.toolbox import Toolbox
 
+PROMPTED_MODEL = "google/flan-t5-base"
+
 
 @dataclass(frozen=True)
 class Task:
@@ -79,6 +81,8 @@ class Generator:
     vet_step: ClassVar[str] = "clumsy"
     # A later round sees only the tasks that still lack samples.
     rounds = 1
+    # The form's template is handed the classes, which Django would otherwise call.
+    do_not_call_in_templates = True
 
     def __init__(self, toolbox: "Toolbox", model: str, values: dict[str, Any], seed: int = 0) -> None:
         self.toolbox = toolbox
@@ -106,8 +110,9 @@ class Generator:
         return [0.0] * len(rows)
 
     def strength(self, evidence: Evidence) -> float:
-        """What is held against the threshold. A generator may ask for more than its label does."""
-        return evidence.confidence(self.label)
+        """What is held against the threshold. By default a wrong answer may not even be a part of the right one."""
+        confidence = evidence.confidence(self.label)
+        return confidence if self.label == "correct" else min(confidence, 1 - evidence.follows)
 
     def random(self, task: Task) -> random.Random:
         """Seeded by the task, so that its draws do not depend on the shard that it falls in."""

@@ -54,9 +54,15 @@ class Mender:
     def faithful(self, rows: Sequence[tuple[str, str]]) -> list[bool]:
         """For each (reference, rewording): whether no content is lost or added, and each new phrase means the old."""
         found = [_substitutions(reference, text) for reference, text in rows]
-        trials = [[(reference, change) for change in changes or []] for (reference, _), changes in zip(rows, found, strict=True)]
+        trials = [
+            [(reference, change) for change in changes or []]
+            for (reference, _), changes in zip(rows, found, strict=True)
+        ]
         self._judge([trial for row in trials for trial in row])
-        return [changes is not None and all(map(self._harmless.get, row)) for changes, row in zip(found, trials, strict=True)]
+        return [
+            changes is not None and all(map(self._harmless.get, row))
+            for changes, row in zip(found, trials, strict=True)
+        ]
 
     def mend(self, rows: Sequence[tuple[Task, list[str]]]) -> list[list[str]]:
         """For each task and its round trips, versions of the reference that take only their harmless changes."""
@@ -79,13 +85,14 @@ class Mender:
     def _judge(self, trials: list[Trial]) -> None:
         new = [trial for trial in dict.fromkeys(trials) if trial not in self._harmless]
         self._harmless.update(dict.fromkeys(new, False))
-        bare = self._sameness([trial for trial in new if self._is_english(*trial)], 0)
-        placed = self._sameness([trial for trial, score in bare.items() if score >= BARS[-1][0]], 2)
+        bare = self._sameness([trial for trial in new if self._is_english(*trial)], 0, BARS[-1][0])
+        placed = self._sameness([trial for trial, score in bare.items() if score >= BARS[-1][0]], 2, BARS[0][1])
         for trial, score in placed.items():
             self._harmless[trial] = any(bare[trial] >= low and score >= high for low, high in BARS)
 
-    def _sameness(self, trials: list[Trial], neighbours: int) -> dict[Trial, float]:
-        found = weigh(self.toolbox.scorer, [_trial(*trial, neighbours) for trial in trials], self.toolbox.on_batch)
+    def _sameness(self, trials: list[Trial], neighbours: int, least: float) -> dict[Trial, float]:
+        rows = [("", *in_place(*trial, neighbours)) for trial in trials]
+        found = weigh(self.toolbox.scorer, rows, self.toolbox.on_batch, lambda seen: seen.covers >= least)
         return {trial: seen.confidence("correct") if seen else 0 for trial, seen in zip(trials, found, strict=True)}
 
     def _is_english(self, reference: str, change: Change) -> bool:
@@ -111,11 +118,12 @@ def _substitutions(reference: str, text: str) -> list[Change] | None:
     return [change for change in traded if traded[change]] if set().union(*traded.values()) == lost | gained else None
 
 
-def _trial(text: str, change: Change, neighbours: int) -> tuple[str, str, str]:
+def in_place(text: str, change: Change, neighbours: int) -> tuple[str, str]:
+    """The old phrase and the new, each with this many words on either side."""
     before = re.findall(r"\S+\s*", text[: change.start])[-neighbours:] if neighbours else []
     after = re.findall(r"\s*\S+", text[change.end :])[:neighbours]
     old, new = ("".join([*before, phrase, *after]) for phrase in (text[change.start : change.end], change.text))
-    return "", old, new
+    return old, new
 
 
 def _plausible(reference: str, trips: list[str]) -> list[Change]:

@@ -1,5 +1,6 @@
 """Questions that generators put to their language model about a text."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,16 @@ def fluency(decoder: "Decoder", rows: Sequence[tuple[Task, str]], allowance: flo
     return [
         sum(scores[pair] + allowance for pair in added) - sum(scores[pair] for pair in gone) for gone, added in changes
     ]
+
+
+def unanswered(decoder: "Decoder", rows: Sequence[tuple[Task, str]]) -> list[float]:
+    """For each (task, text), the chance that the text leaves the question open."""
+    prompts = [
+        f"Question: {task.question}\nSentence: {text}\nDoes the sentence answer the question, yes or no?"
+        for task, text in rows
+    ]
+    yes, no = (decoder.log_likelihood([(prompt, reply) for prompt in prompts]) for reply in ("yes", "no"))
+    return [(1 + math.tanh((against - favour) / 2)) / 2 for favour, against in zip(yes, no, strict=True)]
 
 
 def cores(decoder: "Decoder", tasks: Sequence[Task]) -> list[set[str]]:

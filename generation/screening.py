@@ -10,8 +10,6 @@ from generation.interface import Generator, Proposal, Task
 from generation.wording import changed_words, is_degenerate, keeps_facts, stems, styled_like
 
 FEWEST_CHANGES = 2
-# Scoring is the dearest step, so it goes in waves of this many candidates for each sample still wanted.
-WAVE = 2
 
 
 @dataclass(frozen=True)
@@ -115,26 +113,22 @@ class Screening:
                 slot.waiting.append(proposal)
 
     def _score_wave(self, slots: list[_Slot]) -> None:
+        """Scoring is the dearest step, so a wave takes no more candidates than there are samples still wanted."""
         wave = []
         for slot in slots:
-            size = WAVE * self._wanted(slot)
+            size = self._wanted(slot)
             wave += [(slot, proposal) for proposal in slot.waiting[:size]]
             del slot.waiting[:size]
         generator, toolbox = self.generator, self.generator.toolbox
         rows = [(slot.task.question, slot.task.reference, proposal.text) for slot, proposal in wave]
-        scored = []
-        for (slot, proposal), evidence in zip(wave, weigh(toolbox.scorer, rows, toolbox.on_batch), strict=True):
+        found = weigh(toolbox.scorer, rows, toolbox.on_batch, lambda seen: generator.strength(seen) >= self.threshold)
+        for (slot, proposal), evidence in zip(wave, found, strict=True):
             if evidence is None:
                 self.funnel.drop("long", slot.task, proposal)
-            else:
-                scored.append((generator.strength(evidence), evidence.confidence(generator.label), slot, proposal))
-        for strength, confidence, slot, proposal in sorted(scored, key=lambda row: -row[0]):
-            if strength < self.threshold:
+            elif (strength := generator.strength(evidence)) < self.threshold:
                 self.funnel.drop("score", slot.task, proposal, strength)
-            elif self._wanted(slot):
-                slot.kept.append(Kept(proposal, confidence))
             else:
-                self.funnel.drop("spare", slot.task, proposal, strength)
+                slot.kept.append(Kept(proposal, evidence.confidence(generator.label)))
         for slot in slots:
             while slot.waiting and not self._wanted(slot):
                 self.funnel.drop("spare", slot.task, slot.waiting.pop())

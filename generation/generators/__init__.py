@@ -4,7 +4,10 @@ from engines.errors import InputError
 from generation.generators.back_translation import BackTranslation
 from generation.generators.bdg import Bdg
 from generation.generators.contrast import Contrast
+from generation.generators.off_target import OffTarget
+from generation.generators.partial import Partial
 from generation.generators.paws_paraphrase import PawsParaphrase
+from generation.generators.rewrite import Rewrite
 from generation.interface import Generator
 
 GENERATORS: dict[str, type[Generator]] = {
@@ -14,6 +17,9 @@ GENERATORS: dict[str, type[Generator]] = {
         PawsParaphrase,
         Bdg,
         Contrast,
+        OffTarget,
+        Partial,
+        Rewrite,
     )
 }
 

@@ -18,6 +18,7 @@ MARIAN = "Helsinki-NLP/opus-mt-{}-{}"
 MARIAN_PIVOTS = "ru"
 # The languages that T5's vocabulary covers.
 PROMPTED_PIVOTS = "fr de ro"
+WHOLE, MENDED, WORDS = "", ", mended", ", word by word"
 
 
 class BackTranslation(Generator):
@@ -36,7 +37,7 @@ class BackTranslation(Generator):
             choices=tuple(LANGUAGES),
             several=True,
         ),
-        Setting("beams", 4, "Round trips proposed for each language.", low=1, high=16),
+        Setting("beams", 2, "Round trips proposed for each language.", low=1, high=16),
         Setting(
             "return_model", "", "The model for the way back, if the first translates one way only.", names_model=True
         ),
@@ -45,8 +46,10 @@ class BackTranslation(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.legs = self._legs(self.model, self.values)
-        # A language has three rounds: its round trips as they came, then mended, then those of single words.
-        self.rounds = 3 * len(self.legs)
+        # Each language's round trips as they came, then mended. Those of single words are the last resort.
+        self.steps = [(leg, way) for leg in range(len(self.legs)) for way in (WHOLE, MENDED)]
+        self.steps += [(leg, WORDS) for leg in range(min(2, len(self.legs)))]
+        self.rounds = len(self.steps)
         self.mender = Mender(self.toolbox, self.legs[0][2])
         self._trips: dict[Task, list[str]] = {}
 
@@ -66,20 +69,20 @@ class BackTranslation(Generator):
         return [(LANGUAGES[pivot], MARIAN.format("en", pivot), MARIAN.format(pivot, "en")) for pivot in pivots]
 
     def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
-        leg, stage = divmod(round_number, 3)
-        found = self.round_trips(tasks, leg) if stage == 0 else self._word_trips(tasks, leg) if stage == 2 else None
-        for task, trips in zip(tasks, found or [], strict=False):
-            self._trips.setdefault(task, []).extend(trips)
-        if stage or found is None:
+        leg, way = self.steps[round_number]
+        if way != MENDED:
+            found = self.round_trips(tasks, leg) if way == WHOLE else self._word_trips(tasks, leg)
+            for task, trips in zip(tasks, found, strict=True):
+                self._trips.setdefault(task, []).extend(trips)
+        if way != WHOLE:
             # Mending draws on the trips of every language so far.
             found = self.mender.mend([(task, self._trips[task]) for task in tasks])
-        method = self.legs[leg][0] + ("", ", mended", ", word by word")[stage]
-        return [[Proposal(text, method) for text in texts] for texts in found]
+        return [[Proposal(text, self.legs[leg][0] + way) for text in texts] for texts in found]
 
     def round_trips(self, tasks: Sequence[Task], leg: int = 0) -> list[list[str]]:
         # Sentence by sentence: given a paragraph, translation models skip parts of it.
         parts = [sentences(task.reference) for task in tasks]
-        home = self._there_and_back([text for part in parts for text in part], leg, min(self.values["beams"], 3))
+        home = self._there_and_back([text for part in parts for text in part], leg, self.values["beams"])
         trips = []
         for part in parts:
             # A sentence that did not come back stays as it was.
@@ -94,7 +97,7 @@ class BackTranslation(Generator):
             [word for word in WORD.finditer(task.reference) if word[0].islower() and word[0] not in FUNCTION_WORDS]
             for task in tasks
         ]
-        home = self._there_and_back([word[0] for found in places for word in found], leg, 1)
+        home = self._there_and_back([word[0] for found in places for word in found], leg, 3)
         return [
             [
                 apply(task.reference, [Change(*word.span(), text.lower())])
@@ -105,20 +108,19 @@ class BackTranslation(Generator):
             for task, found in zip(tasks, places, strict=True)
         ]
 
-    def _there_and_back(self, english: list[str], leg: int, beams_there: int) -> dict[str, list[str]]:
+    def _there_and_back(self, english: list[str], leg: int, beams: int) -> dict[str, list[str]]:
         language, there, back = self.legs[leg]
         if there == back and not self.toolbox.decoder(there).follows_instructions:
             raise InputError(f"{there} translates one way only. Name the model for the way back with --return-model.")
-        found = self._translate(there, english, f"English to {language}", beams_there, 1)
+        found = self._translate(there, english, f"English to {language}", 1)
         abroad = {text: texts[0] for text, texts in zip(english, found, strict=True) if texts}
-        beams = self.values["beams"]
-        returned = self._translate(back, list(abroad.values()), f"{language} to English", beams, beams)
+        returned = self._translate(back, list(abroad.values()), f"{language} to English", beams)
         return dict(zip(abroad, returned, strict=True))
 
-    def _translate(self, model: str, texts: list[str], direction: str, beams: int, count: int) -> list[list[str]]:
+    def _translate(self, model: str, texts: list[str], direction: str, beams: int) -> list[list[str]]:
         decoder = self.toolbox.decoder(model)
         prompt = f"Translate {direction}: " if decoder.follows_instructions else ""
-        return decoder.generate([prompt + text for text in texts], beams, count)
+        return decoder.generate([prompt + text for text in texts], beams, beams)
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
         """Only for prompted models, which translate far worse than a translation model does."""

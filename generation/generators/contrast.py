@@ -7,7 +7,7 @@ from typing import Any
 from generation import edits
 from generation.evidence import Evidence
 from generation.generators.back_translation import BackTranslation
-from generation.interface import Generator, Proposal, Setting, Task
+from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
 from generation.mending import Change, apply
 from generation.probes import cores, fluency
 from generation.screening import flaw
@@ -22,7 +22,7 @@ RULES = {
 }
 # A kind's chance of being tried first. The ones that seldom apply get more, so that the mix comes out even.
 WEIGHTS = {"entity": 3, "number": 6, "negation": 1, "antonym": 3, "swap": 8, "refill": 0.7}
-EDITS_A_ROUND = 4
+EDITS_A_ROUND = 2
 
 
 @dataclass
@@ -38,9 +38,9 @@ class Contrast(Generator):
     name = "contrast"
     description = "Makes one small edit that turns the answer wrong."
     label = "incorrect"
-    default_model = "google/flan-t5-base"
+    default_model = PROMPTED_MODEL
     model_help = "An instruction-tuned model, which refills phrases and rates fluency."
-    threshold = 0.75
+    threshold = 0.6
     settings = (
         Setting("edits", " ".join(WEIGHTS), "The kinds of edit to use.", choices=tuple(WEIGHTS), several=True),
         Setting(
@@ -69,7 +69,7 @@ class Contrast(Generator):
         ]
         refills: dict[Task, list[edits.Edit]] = {task: [] for task in turns}
         prompts = [_blanked(draft.text, gap) for _, draft, gap in gaps]
-        for (task, draft, gap), fills in zip(gaps, self.decoder.generate(prompts, 8, 8, max_tokens=8), strict=True):
+        for (task, draft, gap), fills in zip(gaps, self.decoder.generate(prompts, 6, 6, max_tokens=8), strict=True):
             refills[task] += [(Change(gap.start, gap.end, fill),) for fill in fills if _is_new(fill, task, draft.text)]
         proposals = {
             task: [

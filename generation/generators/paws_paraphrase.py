@@ -18,8 +18,6 @@ class PawsParaphrase(Generator):
         from engines.paraphrasing import PROMPT
 
         # PAWS has single sentences. Given more, its models drop all but one.
-        parts = [sentences(task.reference) for task in tasks]
-        beams = self.values["beams"]
-        found = iter(self.decoder.generate([PROMPT + sentence for part in parts for sentence in part], beams, beams))
-        versions = [zip(*[next(found) for _ in part], strict=False) for part in parts]
-        return [[Proposal(" ".join(version), "paraphrase") for version in one] for one in versions]
+        parts = [[PROMPT + sentence for sentence in sentences(task.reference)] for task in tasks]
+        found = self.decoder.generate_in_parts(parts, self.values["beams"])
+        return [[Proposal(" ".join(version), "paraphrase") for version in versions] for versions in found]
