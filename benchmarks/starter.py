@@ -1,10 +1,6 @@
-"""Fit the starter grader's weights on training files (--fit), or score it on test files.
-
-EVOUNA has no split of its own, so a hash of the question holds out one question in five.
-"""
+"""Fit the starter grader's weights on training files (--fit), or score it on test files."""
 
 import json
-import random
 from collections import Counter
 
 import numpy as np
@@ -45,16 +41,12 @@ def main(args):
         fit(rows, grader.features([answer for _, answer, _ in rows])).write(STARTER_FILE)
         return
     for name, limit in TESTED.items():
-        print(json.dumps({"test": name, **score(scorer, drawn(read_graded(args.data, name), limit))}), flush=True)
-
-
-def drawn(rows, limit):
-    return random.Random(47).sample(rows, limit or len(rows))
+        print(json.dumps({"test": name, **score(scorer, read_graded(args.data, name, limit))}), flush=True)
 
 
 def fitting_rows(data, grader):
-    rows = [(name, *row) for name, (limit, _) in FITTED.items() for row in drawn(read_graded(data, name), limit)]
-    return [row for row in rows if not grader.rule(row[1])]
+    rows = [row for name, (limit, _) in FITTED.items() for row in read_graded(data, name, limit)]
+    return [(row.dataset, row.answer, row.correct) for row in rows if not grader.rule(row.answer)]
 
 
 def fit(rows, features):
@@ -91,7 +83,7 @@ def figures(labels, verdicts, sure):
 
 def score(scorer, rows):
     """The baselines get the threshold that is best on these very rows, which can only flatter them."""
-    answers, labels = [answer for answer, _ in rows], np.array([label for _, label in rows])
+    answers, labels = [row.answer for row in rows], np.array([row.correct for row in rows])
     grader = Grader(STARTER, scorer, Profile.read(STARTER_FILE))
     features = grader.features(answers)
     grades = [grader.rule(answer) or grader.weigh(each) for answer, each in zip(answers, features, strict=True)]

@@ -9,18 +9,19 @@ from collections.abc import Mapping
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from engines.devices import has_fast_bf16
+from engines.int8 import linear_layers, quantize
 
 
 def pair_logits(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
     """Float32 logits [rows, classes] for a right-padded batch."""
     device = batch["input_ids"].device
     with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device)):
-        if not _is_known(model.config):
+        if not is_known(model.config):
             return model(**batch).logits.float()
         first = _first_token(model.base_model, batch)
     # In bfloat16 the head would round the logits to steps of 0.03.
@@ -32,15 +33,23 @@ def pair_logits(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
 
 
 def freeze_for_scoring(model: Any, device: torch.device) -> Any:
-    """Cast the layers' matrices once, where autocast would do it for every batch."""
-    if has_fast_bf16(device) and _is_known(model.config):
-        for module in model.base_model.encoder.modules():
-            if isinstance(module, nn.Linear):
-                module.to(torch.bfloat16)
-    return model.requires_grad_(False).to(device)
+    """Do once what would be done for every batch, and give the layers the device's quickest number format."""
+    model.requires_grad_(False).to(device)
+    if not is_known(model.config):
+        return model
+    encoder = model.base_model.encoder
+    if model.config.model_type == "deberta-v2":
+        table = encoder.get_rel_embedding()
+        for own in (layer.attention.self for layer in encoder.layer):
+            own.projected_distances = own.key_proj(table), own.query_proj(table)
+    if has_fast_bf16(device):
+        for _, _, layer in linear_layers(encoder):
+            layer.to(torch.bfloat16)
+    quantize(encoder)
+    return model
 
 
-def _is_known(config: Any) -> bool:
+def is_known(config: Any) -> bool:
     if config.model_type == "deberta-v2":
         return (
             config.relative_attention
@@ -57,7 +66,7 @@ def _first_token(base: Any, batch: Mapping[str, Tensor]) -> Tensor:
     hidden = base.embeddings(input_ids=batch["input_ids"], token_type_ids=batch.get("token_type_ids"))
     mask = torch.where(batch["attention_mask"].bool(), 0.0, -torch.inf)[:, None, None, :]
     heads, length = base.config.num_attention_heads, hidden.shape[1]
-    distances = _distance_embeddings(base.encoder, length) if base.config.model_type == "deberta-v2" else None
+    distances = _distance_rows(base.encoder, length) if base.config.model_type == "deberta-v2" else None
 
     def split(states: Tensor) -> Tensor:  # [..., tokens, width] -> [..., heads, tokens, head width]
         return states.unflatten(-1, (heads, -1)).transpose(-2, -3)
@@ -70,9 +79,9 @@ def _first_token(base: Any, batch: Mapping[str, Tensor]) -> Tensor:
             scale, bias = query.shape[-1] ** -0.5, mask
         else:
             query, key, value = (split(part(hidden)) for part in (own.query_proj, own.key_proj, own.value_proj))
-            scale, table = (3 * query.shape[-1]) ** -0.5, own.pos_dropout(distances)
-            to_position = _by_distance(query, split(own.key_proj(table[1:])) * scale)
-            from_position = _by_distance(key, split(own.query_proj(table[:-1].flip(0))) * scale)
+            scale, (as_keys, as_queries) = (3 * query.shape[-1]) ** -0.5, _projected(base.encoder, own, distances)
+            to_position = _by_distance(query, split(as_keys[1:]) * scale)
+            from_position = _by_distance(key, split(as_queries[:-1].flip(0)) * scale)
             bias = (to_position + from_position.transpose(-1, -2))[:, :, :kept].add_(mask.to(query.dtype))
         mixed = scaled_dot_product_attention(
             query[:, :, :kept], key, value, bias, dropout_p=own.dropout.p if own.training else 0.0, scale=scale
@@ -82,12 +91,21 @@ def _first_token(base: Any, batch: Mapping[str, Tensor]) -> Tensor:
     return hidden
 
 
-def _distance_embeddings(encoder: Any, length: int) -> Tensor:
-    """One row for each distance from `length` down to `-length`."""
-    table, buckets = encoder.get_rel_embedding(), encoder.position_buckets
-    distances = torch.arange(length, -length - 1, -1, device=table.device)
+def _distance_rows(encoder: Any, length: int) -> Tensor:
+    """The row of the embedding table for each distance from `length` down to `-length`."""
+    buckets = encoder.position_buckets
+    distances = torch.arange(length, -length - 1, -1, device=encoder.rel_embeddings.weight.device)
     rows = make_log_bucket_position(distances, buckets, encoder.max_relative_positions).long() + buckets
-    return table[rows.clamp(0, 2 * buckets - 1)]
+    return rows.clamp(0, 2 * buckets - 1)
+
+
+def _projected(encoder: Any, attention: Any, rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Those rows as one layer's keys, and as its queries."""
+    if hasattr(attention, "projected_distances"):
+        as_keys, as_queries = attention.projected_distances
+        return as_keys[rows], as_queries[rows]
+    table = attention.pos_dropout(encoder.get_rel_embedding()[rows])
+    return attention.key_proj(table), attention.query_proj(table)
 
 
 def _by_distance(tokens: Tensor, table: Tensor) -> Tensor:

@@ -35,6 +35,8 @@ def test_the_short_forward_pass_has_the_librarys_logits_and_gradients(kind, opti
     torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-4)
     gradients = (torch.autograd.grad(logits.sum(), list(model.parameters())) for logits in (ours, theirs))
     torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
+    frozen = encoder.freeze_for_scoring(model, torch.device("cpu"))
+    torch.testing.assert_close(encoder.pair_logits(frozen, batch), theirs, atol=1e-4, rtol=1e-4)
 
 
 def test_pairs_come_back_in_order_with_named_columns(tmp_path):

@@ -2,7 +2,7 @@
 
 from corpus.models import Dataset, Question, Sample
 
-QUICK = {"epochs": 1, "learning_rate": 3e-3}
+QUICK = {"epochs": 1, "learning_rate": 5e-4}
 
 
 def colours(name="colours", questions=20, generator=""):

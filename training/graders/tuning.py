@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.utils.checkpoint import checkpoint
 from transformers import AutoModelForSequenceClassification
 
+from engines.adapters import adapting
 from engines.devices import best_device
-from engines.encoder import pair_logits
+from engines.encoder import is_known, pair_logits
 from engines.loading import load_model
 from engines.scoring import PairScorer
 from engines.training import Check, Schedule, fit
@@ -22,7 +24,7 @@ from training.graders.answers import Labelled
 from training.graders.grader import Grader, log_odds, positive_class
 from training.graders.profile import STARTER_FILE, Profile
 
-CHECKED_ROWS = 600  # Of the validation rows, at each check.
+CHECKED_ROWS = 400  # Of the validation rows, at each check.
 FITTED_ROWS = 3000
 CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10
 PENALTY = 3.0
@@ -66,8 +68,10 @@ def tune(
     folder: Path,
     on_step: Callable[[int, int], None],
     on_point: Callable[[str, int, float], None],
+    *,
+    adapters: bool = False,
 ) -> list[Check]:
-    """Train the grader's model in place."""
+    """Train the grader's model in place: through `adapters` where its architecture allows, or every layer."""
     scorer = grader.scorer
     pairs, labels = _pairs(grader, train)
     encoded = scorer.encode(pairs)
@@ -82,16 +86,18 @@ def tune(
             "score": -(odds.sigmoid() - checked_labels).square().mean().item(),
         }
 
-    return fit(
-        PairNetwork(scorer.model, grader.positive),
-        [len(row["input_ids"]) for row in encoded],
-        lambda rows: {"batch": scorer.pad([encoded[row] for row in rows]), "labels": labels[rows]},
-        schedule,
-        folder,
-        validate=validate if checked_pairs else None,
-        on_step=on_step,
-        on_point=on_point,
-    )
+    with adapting(scorer.model, schedule) if adapters and is_known(scorer.model.config) else nullcontext() as optimizer:
+        return fit(
+            PairNetwork(scorer.model, grader.positive),
+            [len(row["input_ids"]) for row in encoded],
+            lambda rows: {"batch": scorer.pad([encoded[row] for row in rows]), "labels": labels[rows]},
+            schedule,
+            folder,
+            optimizer=optimizer,
+            validate=validate if checked_pairs else None,
+            on_step=on_step,
+            on_point=on_point,
+        )
 
 
 def _pairs(grader: Grader, rows: Sequence[Labelled]) -> tuple[list[tuple[str, str]], torch.Tensor]:

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from engines.scoring import PairScorer
 from engines.training import Schedule
 from jobs.run import Run
 from training.evaluation.rows import snapshot_rows
 from training.graders.answers import Labelled
+from training.graders.grader import Grader
 from training.graders.profile import Profile
 from training.graders.tuning import drawn, settle, trainable_grader, tune
 from training.models import Side
-from training.recipes.finishing import finish, save
+from training.recipes.finishing import finish, save_model
 from training.recipes.recipe import Order
 from training.snapshots.building import resolve_snapshot
 
@@ -46,17 +48,21 @@ def train(run: Run, order: Order) -> dict[str, Any]:
         order.scratch,
         lambda done, total: run.progress(done, total, "Training"),
         run.plot,
+        adapters=settings["tunes"] == "adapters",
     )
     kept = max(checks, key=lambda check: check["score"]) if settings["patience"] else checks[-1]
     run.log(f"Ran {checks[-1]['epoch']:g} epochs, and kept the weights of epoch {kept['epoch']:g}.")
     pace = len(rows) * checks[-1]["epoch"] / (time.monotonic() - began) if run.job.attempt == 1 else None
+    save_model(grader, order, [*rows, *validation])
+    # Calibration is for the model as it will be served, in the number format that it will have there.
+    del grader
+    grader = Grader(order.name, PairScorer(order.output), profile)
     profile = settle(
         grader, validation, settings["target_accuracy"], lambda done, total: run.progress(done, total, "Calibrating")
     )
-    save(grader, profile, order, snapshot, [*rows, *validation])
     del grader
     stage = {"data": snapshot.name, "checks": checks}
-    return finish(run, order, snapshot, {"train_rows": len(rows), "rows_per_second": pace, "stages": [stage]})
+    return finish(run, order, snapshot, profile, {"train_rows": len(rows), "rows_per_second": pace, "stages": [stage]})
 
 
 def _capped(rows: Sequence[Labelled], limit: int) -> list[Labelled]:

@@ -21,16 +21,16 @@ from training.recipes.recipe import Order
 from training.registry import model_folder, serving
 
 
-def save(grader: Grader, profile: Profile, order: Order, snapshot: Snapshot, learned: Sequence[Labelled]) -> None:
-    """What the starting model learned from, simulated verdicts included, this one has learned from too."""
+def save_model(grader: Grader, order: Order, learned: Sequence[Labelled]) -> None:
+    """What the starting model learned from, this one has learned from too."""
     grader.scorer.model.save_pretrained(order.output)
     grader.scorer.tokenizer.save_pretrained(order.output)
-    simulated = snapshot.summary["simulated"] or Profile.of(order.base).simulated
-    replace(profile, simulated=simulated).write(order.output / FILE)
     np.save(order.output / TRAINED_ON, np.array(sorted(grader.trained_on() | set(map(key_of, learned))), np.int64))
 
 
-def finish(run: Run, order: Order, snapshot: Snapshot, details: dict[str, Any]) -> dict[str, Any]:
+def finish(run: Run, order: Order, snapshot: Snapshot, profile: Profile, details: dict[str, Any]) -> dict[str, Any]:
+    profile = replace(profile, simulated=snapshot.summary["simulated"] or Profile.of(order.base).simulated)
+    profile.write(order.output / FILE)
     folders = {order.name: str(order.output)}
     if positive_class(list(AutoConfig.from_pretrained(order.base).id2label.values())) is not None:
         folders[order.model] = order.base
@@ -38,7 +38,6 @@ def finish(run: Run, order: Order, snapshot: Snapshot, details: dict[str, Any]) 
     if (rival := serving()) != STARTER:
         folders[rival] = model_folder(rival)
     report = evaluate(run, folders, snapshot_rows(snapshot, Side.TEST), snapshot).report
-    profile = Profile.of(order.output)
     details |= {
         "snapshot": snapshot.pk,
         "caveats": profile.caveats,

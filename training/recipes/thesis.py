@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from safetensors.torch import load_model, save_model
+import safetensors.torch
 
 from engines.training import Schedule
 from jobs.run import Run
@@ -15,7 +15,7 @@ from training.graders.grader import Grader
 from training.graders.profile import Profile
 from training.graders.tuning import trainable_grader, tune
 from training.models import Side
-from training.recipes.finishing import finish, save
+from training.recipes.finishing import finish, save_model
 from training.recipes.recipe import Order
 from training.snapshots.building import resolve_snapshot
 from training.snapshots.options import THESIS
@@ -38,7 +38,7 @@ def train(run: Run, order: Order) -> dict[str, Any]:
     grader.scorer.model.requires_grad_(True)
     stages = run.state.get("stages") or [{"title": "Before training", "tests": _tests(run, grader, rows[Side.TEST])}]
     if len(stages) > 1:
-        load_model(grader.scorer.model, order.scratch / f"{len(stages)}.safetensors")
+        safetensors.torch.load_model(grader.scorer.model, order.scratch / f"{len(stages)}.safetensors")
     present = [stage for stage in EPOCHS if any(stage_of(row) == stage for row in rows[Side.TRAIN])]
     if missing := [stage for stage in EPOCHS if stage not in present]:
         run.log(f"Stages left out, as the data has no rows for them: {', '.join(missing)}.")
@@ -58,11 +58,11 @@ def train(run: Run, order: Order) -> dict[str, Any]:
         stages.append(
             {"title": f"After {stage}", "data": stage, "checks": checks, "tests": _tests(run, grader, rows[Side.TEST])}
         )
-        save_model(grader.scorer.model, str(order.scratch / f"{len(stages)}.safetensors"))
+        safetensors.torch.save_model(grader.scorer.model, str(order.scratch / f"{len(stages)}.safetensors"))
         run.save_state(stages=stages)
-    save(grader, PROFILE, order, snapshot, rows[Side.TRAIN])
+    save_model(grader, order, rows[Side.TRAIN])
     del grader
-    return finish(run, order, snapshot, {"train_rows": len(rows[Side.TRAIN]), "stages": stages})
+    return finish(run, order, snapshot, PROFILE, {"train_rows": len(rows[Side.TRAIN]), "stages": stages})
 
 
 def _plot(run: Run, stage: str, series: str, step: int, value: float) -> None:

@@ -1,0 +1,52 @@
+import pytest
+import torch
+from transformers import AutoConfig, AutoModelForSequenceClassification
+
+from engines import encoder, int8
+from engines.adapters import adapting
+from engines.training import Schedule
+
+BATCH = {"input_ids": torch.arange(3, 27).view(2, 12), "attention_mask": torch.ones(2, 12, dtype=torch.long)}
+
+
+@pytest.fixture(autouse=True)
+def no_bf16(monkeypatch):
+    for module in (encoder, int8):
+        monkeypatch.setattr(module, "has_fast_bf16", lambda device: False)
+    torch.manual_seed(0)
+
+
+def error(ours, exact):
+    return ((ours - exact).norm(dim=-1) / exact.norm(dim=-1)).max()
+
+
+def test_eight_bits_survive_a_huge_activation_and_a_huge_neighbour():
+    layer = torch.nn.Linear(256, 512, bias=True)
+    if not int8.suits(layer):
+        pytest.skip("This processor multiplies in float32.")
+    layer.weight.data[:, 7] = 0  # The huge activation carries nothing, so all that it can do is drown the others.
+    inputs, gradient = torch.randn(5, 256), torch.randn(5, 512)
+    inputs[:, 7], inputs[0] = 60, inputs[0] * 1000
+    inputs.requires_grad_()
+
+    ours, exact = int8.Int8Linear(layer, for_training=True)(inputs), layer(inputs)
+
+    assert error(ours, exact) < 0.08
+    assert error(*(torch.autograd.grad(outputs, inputs, gradient)[0] for outputs in (ours, exact))) < 0.03
+
+
+def test_what_adapters_learn_is_folded_into_the_upper_layers_alone():
+    sizes = {"hidden_size": 16, "num_hidden_layers": 8, "num_attention_heads": 2, "intermediate_size": 32}
+    config = AutoConfig.for_model("bert", vocab_size=50, initializer_range=0.2, **sizes)
+    model = AutoModelForSequenceClassification.from_config(config).eval()
+    before = {name: weights.clone() for name, weights in model.state_dict().items()}
+
+    with adapting(model, Schedule(learning_rate=1e-3)) as optimizer:
+        encoder.pair_logits(model, BATCH)[:, 0].sum().backward()
+        optimizer.step()
+        learned = encoder.pair_logits(model, BATCH)
+
+    torch.testing.assert_close(model(**BATCH).logits, learned, atol=1e-4, rtol=1e-4)
+    assert model.state_dict().keys() == before.keys()
+    changed = {name for name, weights in model.state_dict().items() if not weights.equal(before[name])}
+    assert {name.split(".")[3] for name in changed if ".layer." in name} == set("234567")
