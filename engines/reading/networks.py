@@ -50,7 +50,8 @@ def pretrained(folder: str, dropout: float, model_type: str = "") -> Reader:
     found = config.get("model_type")
     if model_type and found != model_type:
         raise InputError(f"Expected a {model_type} model; the one in {folder} is {found}. Choose another --model.")
-    changes = _dropouts(config, dropout) | (REFORMER if found == "reformer" else {})
+    # Two labels, start and end, whatever the classes of a classifier that it starts from.
+    changes = {"num_labels": 2} | _dropouts(config, dropout) | (REFORMER if found == "reformer" else {})
     return Reader(load_model(AutoModelForQuestionAnswering, folder, new_head=True, **changes), load_tokenizer(folder))
 
 

@@ -8,7 +8,7 @@ from engines.reading.examples import Example, Span
 
 # The ranking also weighs in on the choice between the kept paragraphs' spans, and a paragraph far behind the best
 # is not read at all. Both values were chosen on SQuAD's training questions.
-WEIGHT = 2.0
+WEIGHT = 1.0
 MARGIN = 5.0
 
 Rank = Callable[[Sequence[tuple[str, str]]], np.ndarray]

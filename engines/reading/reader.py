@@ -12,6 +12,7 @@ from transformers import AutoModelForQuestionAnswering
 import engines.reading.bidaf  # noqa: F401  (It makes itself known to the Auto classes.)
 from engines.batching import map_batches
 from engines.devices import best_device, has_fast_bf16
+from engines.int8 import linear_layers, quantize
 from engines.loading import load_model, load_tokenizer
 from engines.reading.examples import Example, Prediction, Span
 from engines.reading.windows import Cutter, Window
@@ -22,6 +23,10 @@ ENCODER_TOKENS = 512
 LONG_TOKENS = 2048  # For the networks that were built for long contexts.
 MAX_ANSWER_TOKENS = 30
 EXAMPLES_AT_ONCE = 64  # Enough to sort into full batches, and few enough to report progress between.
+REMEMBERED_WINDOWS = 4096
+NOTHING = -1e9  # The score of no span at all. JSON has no infinity.
+# Their code uses a linear layer only by calling it, so an 8-bit one can take its place.
+QUANTIZED = {"bert", "distilbert", "roberta", "xlm-roberta"}
 
 
 class Reader:
@@ -39,14 +44,24 @@ class Reader:
         self.multiple = int(np.lcm(config.lsh_attn_chunk_length, config.local_attn_chunk_length)) if reformer else 4
         # Reversible layers run again in the backward pass, outside autocast, and must give the same values.
         self.bf16 = has_fast_bf16(self.device) and config.model_type not in ("bidaf", "reformer")
+        self._scored: dict[bytes, np.ndarray] | None = None
 
     @classmethod
-    def load(cls, folder: str | Path) -> Self:
+    def load(cls, folder: str | Path, *, full_precision: bool = False) -> Self:
         reader = cls(load_model(AutoModelForQuestionAnswering, folder), load_tokenizer(folder))
-        for module in reader.network.base_model.modules():
-            if reader.bf16 and isinstance(module, torch.nn.Linear):
-                module.to(torch.bfloat16)  # Once, where autocast would do it for every batch.
+        reader.freeze(full_precision=full_precision)
         return reader
+
+    def freeze(self, *, full_precision: bool = False) -> None:
+        """Make it quick at reading. It can then be neither trained nor saved."""
+        self._scored = {}
+        self.bf16 &= not full_precision
+        base = self.network.base_model
+        if self.bf16:
+            for _, _, layer in linear_layers(base):
+                layer.to(torch.bfloat16)  # Once, where autocast would do it for every batch.
+        elif not full_precision and base.config.model_type in QUANTIZED:
+            quantize(base)
 
     def save(self, folder: Path) -> None:
         self.network.save_pretrained(folder)
@@ -68,8 +83,16 @@ class Reader:
         return both.masked_fill(batch["attention_mask"][:, None] == 0, -1e4)
 
     def score(self, windows: Sequence[Window]) -> list[np.ndarray]:
-        """Each window's logits."""
+        """Each window's logits. Pruning mostly leaves the original paragraph, which need not be read twice."""
+        if self._scored is None:
+            return self._score(windows)
+        keys = [window.ids.tobytes() for window in windows]
+        new = {key: window for key, window in zip(keys, windows, strict=True) if key not in self._scored}
+        scored = self._scored | dict(zip(new, self._score(list(new.values())), strict=True))
+        self._scored = dict(list(scored.items())[-REMEMBERED_WINDOWS:])
+        return [scored[key] for key in keys]
 
+    def _score(self, windows: Sequence[Window]) -> list[np.ndarray]:
         @torch.no_grad()
         def run(rows: list[int]) -> list[np.ndarray]:
             return list(self.logits(self.batch([windows[row] for row in rows])).cpu().numpy())
@@ -88,7 +111,7 @@ class Reader:
             for part, bonus in (parts[row] if parts else {(0, len(example.context)): 0.0}).items()
             for window in self.windows(example, slide=slide, part=part)
         ]
-        best = [Prediction((0, 0), "", -np.inf)] * len(examples)
+        best = [Prediction((0, 0), "", NOTHING)] * len(examples)
         for (row, window, bonus), logits in zip(jobs, self.score([job[1] for job in jobs]), strict=True):
             found = best_span(examples[row], window, logits)
             if found.score + bonus > best[row].score:

@@ -19,6 +19,7 @@ from transformers import AutoModelForSequenceClassification
 
 from engines.batching import map_batches
 from engines.devices import has_fast_bf16
+from engines.encoder import freeze_for_scoring
 from engines.loading import load_model
 from engines.retrieval.beam import END, Step
 from engines.retrieval.links import Paragraph
@@ -86,6 +87,11 @@ class Retriever(nn.Module):
         elif encoder.config.model_type == "bert":
             retriever.recurrence.imitate(encoder.classifier)
         return retriever.to(retriever.pairs.device).eval()
+
+    def frozen(self) -> Self:
+        """Quicker at searching, and no longer fit to be trained or saved."""
+        freeze_for_scoring(self.encoder, self.pairs.device)
+        return self
 
     def save(self, folder: Path) -> None:
         self.encoder.save_pretrained(folder)

@@ -46,7 +46,7 @@ def load_scorer(retriever: str, model: str, paragraphs: Sequence[Paragraph]) -> 
     if Path(folder, RECURRENT_WEIGHTS).exists():
         from engines.retrieval.recurrent import Retriever  # The other scorers may do without torch.
 
-        return Retriever.load(folder, paragraphs)
+        return Retriever.load(folder, paragraphs).frozen()
     return RerankerScorer(Reranker(folder), paragraphs)
 
 

@@ -61,6 +61,7 @@ class ReaderEvaluationSerializer(serializers.Serializer):
     reranker = _model(evaluating.HELP["reranker"])
     grader = _grader()
     spans = serializers.CharField(required=False, help_text=evaluating.HELP["spans"])
+    full_precision = serializers.BooleanField(default=False, help_text=evaluating.HELP["full_precision"])
 
 
 class ReaderEvaluationsView(APIView):

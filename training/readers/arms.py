@@ -1,13 +1,15 @@
 """An arm is one reader reading one set of contexts in one way. Evaluation and the experiment both report arms."""
 
+import json
 import statistics
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from annotation.statistics.estimates import Estimate, Z, proportion
 from corpus.checkpoints import resolve_model
+from corpus.files.writing import replacing
 from engines.reading.examples import Example, Prediction, Span
 from engines.reading.metrics import exact_match, f1, random_spans
 from generation.expansion.options import RERANKER
@@ -73,28 +75,57 @@ def _mean(scores: Sequence[float]) -> Estimate:
 
 
 def best_parts(run: Run, examples: Sequence[Example], reranker: str, keep: int) -> Parts:
+    """What pruning leaves of each context."""
     from engines.reading.pruning import prune
-    from engines.reading.reader import EXAMPLES_AT_ONCE
     from engines.retrieval.scorers import Reranker
 
-    rank, parts = Reranker(resolve_model(reranker or RERANKER)), []
-    for start in range(0, len(examples), EXAMPLES_AT_ONCE):
-        run.progress(start, len(examples), "Ranking paragraphs")
-        parts += prune(examples[start : start + EXAMPLES_AT_ONCE], rank, keep)
-    return parts
+    rank = Reranker(resolve_model(reranker or RERANKER))
+
+    def work(rows: slice) -> list[Any]:
+        return [list(kept.items()) for kept in prune(examples[rows], rank, keep)]
+
+    return parts_from(_in_steps(run, "Ranking paragraphs", len(examples), work))
 
 
-def read(run: Run, reader: "Reader", examples: Sequence[Example], reading: str, parts: Parts) -> list[Prediction]:
+def parts_from(rows: Sequence[Any]) -> Parts:
+    return [{(start, end): score for (start, end), score in kept} for kept in rows]
+
+
+def read(
+    run: Run, reader: "Reader", ways: Sequence[tuple[Sequence[Example], str]], parts: Parts
+) -> list[list[Prediction]]:
+    """The predictions for each of `ways`: the same questions in some contexts, and a reading.
+
+    The ways advance together, so that the reader still remembers a paragraph when it meets it again.
+    """
+
+    def work(rows: slice) -> list[Any]:
+        found = [
+            reader.read(examples[rows], parts[rows] if reading == PRUNED else None, slide=reading != TRUNCATED)
+            for examples, reading in ways
+        ]
+        return list(zip(*found, strict=True))
+
+    return [predictions_from(way) for way in zip(*_in_steps(run, "Reading", len(ways[0][0]), work), strict=True)]
+
+
+def predictions_from(rows: Sequence[Any]) -> list[Prediction]:
+    return [Prediction((start, end), text) for (start, end), text, _ in rows]
+
+
+def _in_steps(run: Run, step: str, count: int, work: Callable[[slice], list[Any]]) -> list[Any]:
+    """`work` for a few questions at a time. Its results are saved, so a job that resumes goes on from there."""
     from engines.reading.reader import EXAMPLES_AT_ONCE
 
-    predictions: list[Prediction] = []
-    for start in range(0, len(examples), EXAMPLES_AT_ONCE):
-        run.progress(start, len(examples), f"Reading: {READINGS[reading]}")
-        rows = slice(start, start + EXAMPLES_AT_ONCE)
-        predictions += reader.read(
-            examples[rows], parts[rows] if reading == PRUNED else None, slide=reading != TRUNCATED
-        )
-    return predictions
+    results = []
+    for start in range(0, count, EXAMPLES_AT_ONCE):
+        run.progress(start, count, step)
+        if not (path := run.folder / f"{step} {start}.json").exists():
+            found = work(slice(start, start + EXAMPLES_AT_ONCE))
+            with replacing(path) as partial:
+                partial.write_text(json.dumps(found))
+        results += json.loads(path.read_text())
+    return results
 
 
 def judge(run: Run, arms: Sequence[Arm], grader: str) -> str:

@@ -13,7 +13,7 @@ from training.readers.arms import READINGS
 from training.readers.evaluating import HELP, NO_GRADER
 from training.readers.layout import as_json, laid_out, save_reader_report
 
-EVALUATION_OPTIONS = ("readings", "limit", "keep", "spans", "reranker", "grader")
+EVALUATION_OPTIONS = ("readings", "limit", "keep", "spans", "reranker", "grader", "full_precision")
 
 
 def add_report_arguments(parser: Any) -> None:
@@ -28,6 +28,7 @@ def add_evaluation_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--limit", type=int, metavar="QUESTIONS", help=HELP["limit"])
     group.add_argument("--keep", type=int, metavar="PARAGRAPHS", help=HELP["keep"])
     group.add_argument("--spans", metavar="NAME", help=HELP["spans"])
+    group.add_argument("--full-precision", action="store_const", const=True, help=HELP["full_precision"])
     add_report_arguments(group)
 
 

@@ -1,5 +1,6 @@
 """Evaluating a reader on a dataset's questions."""
 
+import shutil
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,6 +31,7 @@ HELP = {
     "reranker": f"Ranks paragraphs for pruning. By default, {RERANKER}.",
     "grader": "Judges the answers that are no exact match.",
     "spans": "The name of a new dataset, for the unlabelled answers that the reader finds in added paragraphs.",
+    "full_precision": "Read in float32. By default, in 8 or 16 bits where that is faster.",
 }
 
 
@@ -43,6 +45,7 @@ def start_reader_evaluation(
     reranker: str = "",
     grader: str = "",
     spans: str = "",
+    full_precision: bool = False,
 ) -> Job:
     """`spans` names a new dataset for the answers that the reader finds in added paragraphs."""
     check_questions([dataset])
@@ -59,6 +62,7 @@ def start_reader_evaluation(
         "reranker": reranker,
         "grader": grader or serving(),
         "spans": spans and check_name(spans),
+        "full_precision": full_precision,
     }
     return submit(KIND, params, title=f"Evaluate {model} on {dataset}")
 
@@ -82,12 +86,14 @@ def evaluate_reader(run: Run) -> dict[str, Any]:
     readings = params["readings"] or (list(READINGS) if contexts == EXPANDED else [WINDOWS])
     parts = best_parts(run, examples, params["reranker"], params["keep"]) if PRUNED in readings else []
 
-    reader, arms = Reader.load(folder), []
+    ways = [(contexts, reading, examples) for reading in readings]
     originals = examples_of([pk for pk, _ in rows if pk])
     if len(originals) == len(examples) and all(example.spans for example in originals):
-        arms.append(Arm(model, ORIGINAL, WINDOWS, originals, read(run, reader, originals, WINDOWS, [])))
-    arms += [Arm(model, contexts, one, examples, read(run, reader, examples, one, parts)) for one in readings]
+        ways.insert(0, (ORIGINAL, WINDOWS, originals))
+    reader = Reader.load(folder, full_precision=params["full_precision"])
+    found = read(run, reader, [(own, reading) for _, reading, own in ways], parts)
     del reader
+    arms = [Arm(model, *way, predictions) for way, predictions in zip(ways, found, strict=True)]
     graded_by = "" if params["grader"] == NO_GRADER else judge(run, arms, params["grader"])
 
     notes = []
@@ -108,6 +114,7 @@ def evaluate_reader(run: Run) -> dict[str, Any]:
         f"{arm['f1']['value']:.1%} on {arm['contexts']} contexts ({READINGS[arm['reading']]})"
         for arm in report["arms"][:-1]
     )
+    shutil.rmtree(run.folder)
     return {
         "report": report,
         "spans": spans and spans.pk,

@@ -14,14 +14,26 @@ from corpus.checkpoints import resolve_model
 from corpus.files.writing import replacing
 from corpus.models import Dataset
 from engines.errors import InputError
-from engines.reading.examples import Example, Prediction
+from engines.reading.examples import Example
 from generation.expansion.options import RERANKER, Options
 from generation.expansion.selection import corpus_of, in_batches, plain_dataset, select_questions
 from jobs.curves import curves_of
 from jobs.lifecycle import submit
 from jobs.models import Job
 from jobs.run import Run
-from training.readers.arms import EXPANDED, KEEP, ORIGINAL, READINGS, TRUNCATED, Arm, best_parts, judge, read
+from training.readers.arms import (
+    EXPANDED,
+    KEEP,
+    ORIGINAL,
+    READINGS,
+    TRUNCATED,
+    Arm,
+    best_parts,
+    judge,
+    parts_from,
+    predictions_from,
+    read,
+)
 from training.readers.evaluating import NO_GRADER
 from training.readers.examples import check_questions, examples_of, spans_of, split_questions
 from training.recipes.readers import BIDAF, ENCODER, READERS, REFORMER, TEST_QUESTIONS, TRAIN_QUESTIONS
@@ -89,8 +101,7 @@ def run_experiment(run: Run) -> dict[str, Any]:
         name = {BIDAF.name: "BiDAF", REFORMER.name: "Reformer"}.get(shard["recipe"]) or Path(shard["model"]).name
         trainings.append({**shard, "reader": name, **result["training"]})
         for reading, found in result["predictions"]:
-            predictions = [Prediction((start, end), text) for start, end, text in found]
-            arms.append(Arm(name, shard["contexts"], reading, tests[shard["contexts"]], predictions))
+            arms.append(Arm(name, shard["contexts"], reading, tests[shard["contexts"]], predictions_from(found)))
     report = {
         "questions": len(tests[ORIGINAL]),
         "train_questions": len(data["train"][ORIGINAL]),
@@ -108,6 +119,7 @@ def run_experiment(run: Run) -> dict[str, Any]:
         for before, after in zip(cut[::2], cut[1::2], strict=True)
     ]
     summary = f"F1, from original to expanded contexts: {', '.join(changes)}."
+    shutil.rmtree(run.folder)
     return {"report": report, "summary": summary, "url": reverse("reader-report", args=[run.job.pk])}
 
 
@@ -167,20 +179,16 @@ def run_reader(run: Run) -> dict[str, Any]:
     # No patience: the curves are of the test questions, which must not choose the weights.
     settings = recipe.clean({"reading": TRUNCATED, "patience": 0, "seed": parent.params["seed"]})
     settings["epochs"] *= parent.params["budget"]
-    scratch = run.folder / "saves"
-    reader, checks = trained_reader(
-        run, recipe.name, model and resolve_model(model), settings, examples, tests, scratch
-    )
+    base = model and resolve_model(model)
+    reader, checks = trained_reader(run, recipe.name, base, settings, examples, tests, run.folder / "saves")
+    reader.freeze()
 
     # Measured like the test loss, with the final weights and no dropout, so that the two can be subtracted.
     some = random.Random(settings["seed"]).sample(examples, min(len(examples), len(tests)))
     train_loss = assess(reader, some, slide=False, on_batch=lambda: run.progress(run.job.done))["loss"]
-    parts = [{(start, end): score for (start, end), score in kept} for kept in data["parts"]]
-    predictions = [
-        (reading, [(*found.span, found.text) for found in read(run, reader, tests, reading, parts)])
-        for reading in (READINGS if contexts == EXPANDED else [TRUNCATED])
-    ]
-    shutil.rmtree(scratch, ignore_errors=True)
+    readings = list(READINGS) if contexts == EXPANDED else [TRUNCATED]
+    found = read(run, reader, [(tests, reading) for reading in readings], parts_from(data["parts"]))
+    shutil.rmtree(run.folder)
     curves = curves_of(run.job)
     training = {
         "settings": settings,
@@ -189,4 +197,4 @@ def run_reader(run: Run) -> dict[str, Any]:
         "test_loss": checks[-1]["loss"],
         "curves": {"training": curves.get("training loss", []), "test": curves.get("validation loss", [])},
     }
-    return {"training": training, "predictions": predictions}
+    return {"training": training, "predictions": list(zip(readings, found, strict=True))}

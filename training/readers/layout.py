@@ -123,7 +123,7 @@ def _positions(report: Report) -> list[Block]:
     rows: list[list[Cell]] = [
         [arm["reader"], READINGS[arm["reading"]], *(Share(one["f1"]) for one in arm["by_position"])] for arm in arms
     ]
-    return [Table("F1 by the original paragraph's place", header, rows)]
+    return [Table("F1 by the original's position", header, rows)]
 
 
 def _gaps(report: Report) -> Table:

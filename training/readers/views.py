@@ -116,6 +116,7 @@ class EvaluateForm(forms.Form):
     )
     keep = forms.IntegerField(label="Paragraphs to keep", initial=KEEP, min_value=1, help_text=evaluating.HELP["keep"])
     grader = forms.ChoiceField(choices=_graders, help_text=evaluating.HELP["grader"])
+    full_precision = forms.BooleanField(required=False, help_text=evaluating.HELP["full_precision"])
 
     def main_fields(self) -> list[forms.BoundField]:
         return list(self)

@@ -28,7 +28,7 @@ def contexts(dataset):
 
 def test_the_command_makes_a_dataset_that_exports_as_squad(wiki, tmp_path, capsys):
     reranker = tiny_nli(tmp_path / "reranker", labels=["relevance"])
-    call_command("expand", "wiki", name="padded", model=reranker)
+    call_command("expand", "wiki", name="padded", model=reranker, paragraphs=5)
     call_command("export", "padded", output=tmp_path / "out.json")
 
     assert "unanswerable: 1 question" in capsys.readouterr().out

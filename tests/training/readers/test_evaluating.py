@@ -57,7 +57,7 @@ def test_an_exported_expansion_still_knows_its_paragraphs(padded, reader, rerank
     call_command("export", "padded", output=tmp_path / "padded.json")
     call_command("load", str(tmp_path / "padded.json"), name="again")
     call_command("evaluate", reader, "again", reranker=reranker, grader="none")
-    assert "F1 by the original paragraph's place" in capsys.readouterr().out
+    assert "F1 by the original's position" in capsys.readouterr().out
 
 
 def test_a_span_in_added_text_becomes_one_sample_and_once_judged_a_label(spans, scripted, capsys):
