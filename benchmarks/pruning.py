@@ -11,6 +11,7 @@ import django
 from annotation.curation.pruning import Batch, Judged, Unjudged, overlap_with_claim, prune
 from benchmarks.harness import report
 from engines.lexical import recall
+from training.snapshots.keys import normalise
 
 # name: (files under graded/, the most samples in a batch, what separates references)
 SOURCES = {
@@ -70,7 +71,7 @@ def screened(folder, files, size, separator):
             score,
             len(text.split()),
             row.question,
-            overlap=overlap_with_claim(row.references, row.candidate, "correct"),
+            overlap=overlap_with_claim([normalise(text)], normalise(row.candidate), "correct"),
         )
         for row, text, score in zip(chosen, nearest, scores, strict=True)
     ]

@@ -9,6 +9,7 @@ from corpus.files import hub, limits
 from corpus.files.header import NO_COLUMN
 from corpus.files.mapping import LABEL_OPTIONS, OPTION_HELP, ROLES, ColumnMap
 from corpus.files.preview import Preview, preview_samples, preview_source
+from corpus.files.tables import Table
 from corpus.loading import SKIP_HELP, SPLIT_HELP
 from corpus.models import NAME_LENGTH, Split
 from corpus.uploads import store_upload, upload_path
@@ -22,15 +23,21 @@ CHECK_SIZE = (
 CHOICES = (*(f"{role}_column" for role in ROLES), "sheet")
 
 
-class ColumnMapForm(forms.Form):
-    """Posted twice: with a file, which it stores and previews, and then with the choice of columns.
+def column_select(table: Table, role: str, is_chosen: bool) -> forms.Select:
+    found = f"{table.header[table.columns[role]]} (found)" if role in table.columns else "None found"
+    names = [(name, name) for name in table.header]
+    return forms.Select(choices=[("", "Find by name" if is_chosen else found), *names, (NO_COLUMN, "None")])
 
-    Its template includes corpus/column_preview.html, which draws every field but `other_fields`.
-    """
 
-    labels = True
+def sheet_select(table: Table) -> forms.Select:
+    return forms.Select(choices=[("", "Find by its columns"), *((name, name) for name in table.sheets)])
+
+
+class UploadForm(forms.Form):
+    """Posted twice: with a file, which it stores and previews, and then with the choice of columns."""
+
     path: Path | None = None
-    preview: Preview | None = None
+    preview: Any = None  # Its `error` says why the file cannot be read.
 
     file = forms.FileField(
         required=False,
@@ -38,6 +45,44 @@ class ColumnMapForm(forms.Form):
         widget=forms.FileInput({"onchange": CHECK_SIZE}),
     )
     upload = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def is_valid(self) -> bool:
+        return super().is_valid() and not (self.files.get("file") or "preview" in self.data or self._unreadable())
+
+    def clean(self) -> dict[str, Any]:
+        try:
+            if file := self.cleaned_data.get("file"):
+                self.fill("upload", store_upload(file))
+            if key := self.cleaned_data.get("upload"):
+                self.path = upload_path(key)
+                self.examine(self.path)
+            elif "file" not in self.errors:
+                self.without_file()
+        except InputError as error:
+            self.add_error(None, str(error))
+        return self.cleaned_data
+
+    def examine(self, path: Path) -> None:
+        """Set `preview`, and turn the fields that name columns into lists to choose from."""
+        raise NotImplementedError
+
+    def without_file(self) -> None:
+        self.add_error("file", "Choose a file.")
+
+    def fill(self, name: str, value: str) -> None:
+        """Set a field, also for the next time that the form is drawn."""
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data[name] = self.cleaned_data[name] = value
+
+    def _unreadable(self) -> bool:
+        return bool(self.preview and self.preview.error)
+
+
+class ColumnMapForm(UploadForm):
+    """Its template includes corpus/column_preview.html, which draws every field but `other_fields`."""
+
+    labels = True
+
     separator = forms.CharField(required=False, label="Separator of references", help_text=OPTION_HELP["separator"])
     pass_mark = forms.FloatField(required=False, help_text=OPTION_HELP["pass_mark"])
     correct = forms.CharField(required=False, label="Labels that mean correct", help_text=OPTION_HELP["correct"])
@@ -51,34 +96,13 @@ class ColumnMapForm(forms.Form):
             for name in LABEL_OPTIONS:
                 del self.fields[name]
 
-    def is_valid(self) -> bool:
-        return super().is_valid() and not (self.files.get("file") or "preview" in self.data or self._unreadable())
-
-    def clean(self) -> dict[str, Any]:
-        try:
-            if file := self.cleaned_data.get("file"):
-                self.fill("upload", store_upload(file))
-            if key := self.cleaned_data.get("upload"):
-                self.path = upload_path(key)
-                self.column_map = ColumnMap.from_options(self.cleaned_data)
-                self.preview = self.look(self.path)
-                self._offer_columns(self.preview)
-            elif "file" not in self.errors:
-                self.without_file()
-        except InputError as error:
-            self.add_error(None, str(error))
-        return self.cleaned_data
+    def examine(self, path: Path) -> None:
+        self.column_map = ColumnMap.from_options(self.cleaned_data)
+        self.preview = self.look(path)
+        self._offer_columns(self.preview)
 
     def look(self, path: Path) -> Preview:
         return preview_samples(path, self.column_map, self.labels)
-
-    def without_file(self) -> None:
-        self.add_error("file", "Choose a file.")
-
-    def fill(self, name: str, value: str) -> None:
-        """Set a field, also for the next time that the form is drawn."""
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[name] = self.cleaned_data[name] = value
 
     def column_fields(self) -> list[forms.BoundField]:
         fields = [self[name] for name in CHOICES if name in self.fields]
@@ -90,21 +114,14 @@ class ColumnMapForm(forms.Form):
     def other_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name not in ("file", "upload", *OPTION_HELP)]
 
-    def _unreadable(self) -> bool:
-        return bool(self.preview and self.preview.error)
-
     def _offer_columns(self, preview: Preview) -> None:
         if not (table := preview.table):
             return
         for role in ROLES:
             if field := self.fields.get(f"{role}_column"):
-                found = f"{table.header[table.columns[role]]} (found)" if role in table.columns else "None found"
-                automatic = "Find by name" if role in self.column_map.chosen else found
-                names = [(name, name) for name in table.header]
-                field.widget = forms.Select(choices=[("", automatic), *names, (NO_COLUMN, "None")])
+                field.widget = column_select(table, role, role in self.column_map.chosen)
         if len(table.sheets) > 1:
-            sheets = [(name, name) for name in table.sheets]
-            self.fields["sheet"].widget = forms.Select(choices=[("", "Find by its columns"), *sheets])
+            self.fields["sheet"].widget = sheet_select(table)
 
 
 class LoadForm(ColumnMapForm):

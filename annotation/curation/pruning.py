@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from annotation.statistics.estimates import Estimate, design_effect, proportion, undefined
-from engines.lexical import recall
+from engines.lexical import ARTICLES
 
 RULES = {
     "screening": "Drop those that screening ranks worst",
@@ -39,8 +39,12 @@ class Unjudged(NamedTuple):
 
 
 def overlap_with_claim(references: Sequence[str], candidate: str, claimed: str) -> float:
-    """From 0 to 1: how much of a reference a positive repeats, or a distractor leaves out."""
-    repeated = max(recall(reference, candidate) for reference in references)
+    """From 0 to 1: how much of a reference a positive repeats, or a distractor leaves out. Takes normalised text."""
+    said = set(candidate.split())
+    repeated = 0.0
+    for reference in references:
+        if wanted := set(reference.split()) - ARTICLES:
+            repeated = max(repeated, len(wanted & said) / len(wanted))
     return repeated if claimed == "correct" else 1 - repeated
 
 

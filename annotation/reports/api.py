@@ -41,6 +41,7 @@ class OptionsSerializer(serializers.Serializer):
 
 
 class StudyOptionsSerializer(OptionsSerializer):
+    method = serializers.ChoiceField(METHODS, default=DAWID_SKENE)
     outdated = serializers.BooleanField(default=False, help_text="Accept the last finished report of a large study.")
 
 
@@ -50,8 +51,11 @@ class LabelsSerializer(serializers.Serializer):
     validator_column = serializers.CharField(required=False, help_text=HELP["validator_column"])
     label_column = serializers.CharField(required=False, help_text=HELP["label_column"])
     question_column = serializers.CharField(required=False, help_text=HELP["question_column"])
+    reference_column = serializers.CharField(required=False, help_text=HELP["reference_column"])
+    candidate_column = serializers.CharField(required=False, help_text=HELP["candidate_column"])
+    claimed_column = serializers.CharField(required=False, help_text=HELP["claimed_column"])
     dataset_column = serializers.CharField(required=False, help_text=HELP["dataset_column"])
-    validators = serializers.ListField(
+    validators = serializers.ListField(  # type: ignore[assignment]
         child=serializers.CharField(), required=False, help_text="The validators' columns, if each has one."
     )
     sheet = serializers.CharField(required=False, help_text=HELP["sheet"])
@@ -90,7 +94,7 @@ class StudyReportView(APIView):
         options = _valid(StudyOptionsSerializer, request.query_params)
         if suffix == "csv":
             return downloads.judgments_file(study, names=options["names"])
-        report, job = serving.serve(study)
+        report, job = serving.serve(study, options["method"])
         if job and not (report and options["outdated"]):
             return accepted(job, request)
         assert report is not None
@@ -101,7 +105,7 @@ class StudyReportView(APIView):
 
 
 class StudyReportFileView(StudyReportView):
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    content_negotiation_class = AnyAccept
 
     @extend_schema(
         operation_id="studies_report_download",
@@ -137,7 +141,7 @@ class AgreementResultView(APIView):
 
 
 class AgreementFileView(APIView):
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    content_negotiation_class = AnyAccept
 
     @extend_schema(operation_id="agreement_download", parameters=[SUFFIX, OptionsSerializer], responses=FILE)
     def get(self, request: Request, pk: int, suffix: str) -> HttpResponseBase:

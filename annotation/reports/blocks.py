@@ -72,7 +72,7 @@ class Table:
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     text: str
-    tone: str = ""  # "warning", "finding", "muted", or "quote" for text whose line breaks matter
+    tone: str = ""  # "warning", "finding", "muted", "heading", or "quote" for text whose line breaks matter
 
 
 @dataclass

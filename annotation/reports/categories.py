@@ -9,7 +9,7 @@ from engines.errors import InputError
 
 MAX_CATEGORIES = 50
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", "–", "—", "."}
-DOUBTS = {DOUBTFUL, "doubt", "unsure", "not sure", "uncertain", "unclear", "don't know", "don’t know", "?"}
+DOUBTS = {DOUBTFUL, "doubt", "unsure", "not sure", "uncertain", "unclear", "maybe", "don't know", "don’t know", "?"}
 # Beside yes and no these mean "no verdict"; on another scale they may be categories.
 NO_VERDICT = {"none", "skip", "skipped", "missing"}
 
@@ -26,7 +26,21 @@ def categories(used: Collection[tuple[str, str]]) -> dict[str, str]:
             f"There are {len(words):,} different labels, such as {listed(sorted(words), 3)}, and the limit is "
             f"{MAX_CATEGORIES}. Choose the right column (--label-column, or --validators for one column each)."
         )
+    else:
+        _check_spellings(words)
     return {text: meaning.get(key, key) for text, key in keys.items()}
+
+
+def _check_spellings(words: set[str]) -> None:
+    """Beside a third label, "yes" and "1" would count as a disagreement."""
+    others = sorted(word for word in words - NO_VERDICT if not known_label(word))
+    for label in ("correct", "incorrect"):
+        alike = sorted(word for word in words if known_label(word) == label)
+        if others and len(alike) > 1 and max(map(len, alike)) > 1:
+            raise InputError(
+                f"The labels {listed(alike)} may mean the same or not, as the file also has {listed(others, 3)}. "
+                "Correct that label, or write each one in one way."
+            )
 
 
 def _are_verdicts(words: set[str], used: set[tuple[str, str]]) -> bool:

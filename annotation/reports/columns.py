@@ -10,10 +10,14 @@ HELP = {
     "validator_column": "The column that names the validator, if each row is one verdict.",
     "label_column": "The column of verdicts, if each row is one verdict.",
     "question_column": "The column of questions. The items of one question are resampled together.",
+    "reference_column": "The column of reference answers.",
+    "candidate_column": "The column of the answers that were judged.",
+    "claimed_column": "The column of labels that the items claim. Verdicts against them make the error rate.",
     "dataset_column": "The column that splits the items into datasets, each reported on its own.",
     "sheet": "The sheet to read, if a workbook has several.",
     "keep_last": "Where a validator gave an item different labels, count the last row.",
 }
+ROLES = {name: name.removesuffix("_column") for name in HELP if name.endswith("_column")} | {"label_column": "verdict"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,9 @@ class Columns:
     validator_column: str = ""
     label_column: str = ""
     question_column: str = ""
+    reference_column: str = ""
+    candidate_column: str = ""
+    claimed_column: str = ""
     dataset_column: str = ""
     validators: Sequence[str] = ()  # the validators' columns, if each has one
     sheet: str = ""
@@ -37,13 +44,7 @@ class Columns:
 
     @property
     def chosen(self) -> dict[str, str]:
-        return {
-            "item": self.item_column,
-            "validator": self.validator_column,
-            "verdict": self.label_column,
-            "question": self.question_column,
-            "dataset": self.dataset_column,
-        }
+        return {role: getattr(self, name) for name, role in ROLES.items()}
 
 
 def add_column_arguments(parser: ArgumentParser) -> None:

@@ -13,11 +13,13 @@ from annotation.statistics.agreement import agreement
 from annotation.statistics.consensus import DAWID_SKENE, DOUBTFUL, Consensus, Decision, consensus
 from annotation.statistics.lengths import by_length, error_rate, length_threshold
 from annotation.statistics.verdicts import Verdicts
+from corpus.files.labels import NUMBER
 
 MAX_DISAGREEMENTS = 5000
 VERDICTS = {"correct", "incorrect", DOUBTFUL}
 SIMULATED = "Some judgments come from simulated validators: programs, not people. They say nothing about quality."
 NOT_BLIND = "Validators saw each sample's claimed label, which biases them towards agreeing with it and each other."
+UNORDERED = "The labels are taken as unordered categories: 4 against 5 is as much a disagreement as 1 against 5."
 
 
 def decide(evidence: Evidence, method: str = DAWID_SKENE) -> Consensus[int, str]:
@@ -42,7 +44,8 @@ def compile_report(evidence: Evidence, method: str = DAWID_SKENE) -> Report:
         totals[validator] += count
 
     # A file may hold any categories; the table and the error rate are about answers.
-    about_answers = {label for _, label in given} <= VERDICTS
+    labels = {label for _, label in given}
+    about_answers, scale = labels <= VERDICTS, sum(bool(NUMBER.fullmatch(label)) for label in labels) > 2
     datasets: list[DatasetReport] = [
         {
             "name": name,
@@ -60,7 +63,7 @@ def compile_report(evidence: Evidence, method: str = DAWID_SKENE) -> Report:
         "made_at": datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S UTC"),
         "plan": evidence.plan,
         "simulated": simulated,
-        "notes": [SIMULATED] * simulated + [NOT_BLIND] * (not evidence.blind) + evidence.notes,
+        "notes": [SIMULATED] * simulated + [NOT_BLIND] * (not evidence.blind) + [UNORDERED] * scale + evidence.notes,
         "samples": len(evidence.entries),
         "judgments": len(evidence.verdicts),
         "datasets": datasets,

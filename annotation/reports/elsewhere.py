@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.reports.columns import Columns
-from annotation.reports.evidence import Entry, Evidence, Text
+from annotation.reports.evidence import ONE_DATASET, Entry, Evidence, Text
 from annotation.reports.label_tables import LabelTable, read_labels
 from annotation.reports.shape import Report, overall
 from annotation.statistics.wording import COEFFICIENTS
@@ -15,7 +15,6 @@ from corpus.files.references import split_references
 from corpus.files.writing import write_table
 from engines.errors import InputError
 
-ONE_DATASET = "All items"
 MAX_DATASETS = 200
 SETS = ("I", "II", "III")
 
@@ -52,6 +51,7 @@ def read_evidence(path: Path, columns: Columns) -> Evidence:
         ],
         texts=texts,
         left_out=dict(table.left_out),
+        notes=table.notes,
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
+ONE_DATASET = "All samples"  # for a file that names none
+
 
 class Entry(NamedTuple):
     """An item, without its text."""

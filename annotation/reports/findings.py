@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 from annotation.reports.blocks import Block, Cell, Chart, Figure, Paragraph, Table
 from annotation.reports.shape import DatasetReport, Errors, SetRow, Views
 from annotation.statistics.estimates import Estimate, undefined
-from annotation.statistics.wording import COEFFICIENTS, counted, number, series, written
+from annotation.statistics.wording import COEFFICIENTS, counted, number, series, significance, written
 
 if TYPE_CHECKING:
     from annotation.statistics.agreement import Agreement
@@ -20,6 +20,7 @@ SET_COLUMNS = {
     "waiting": "Not yet judged",
 }
 INTERVALS = "95% intervals are in brackets."
+WITHOUT_DOUBTS = "Doubts left out"
 
 
 def headline(datasets: list[DatasetReport]) -> Table:
@@ -51,7 +52,9 @@ def agreement_blocks(views: Views, name: str, most: int | None, *, brief: bool =
     if not result["shared_items"]:
         return blocks
     scope = {"Dataset": name}
-    shown = {"Doubtful as a category": result, "Doubts left out": sure} if sure else {"Estimate": result}
+    shown = {"Estimate": result}
+    if sure and any(_figure(result, key).point != _figure(sure, key).point for key in COEFFICIENTS):
+        shown[WITHOUT_DOUBTS] = sure
     rows: list[list[Cell]] = [
         [title, *(_figure(view, key) for view in shown.values())] for key, title in COEFFICIENTS.items()
     ]
@@ -61,8 +64,10 @@ def agreement_blocks(views: Views, name: str, most: int | None, *, brief: bool =
             reasons.setdefault(reason, []).append(title)
     notes = [f"{series(titles)}: {reason}" for reason, titles in sorted(reasons.items())]
     if sure:
-        notes.insert(0, f"Leaving doubts out leaves {sure['shared_items']:,} of {result['shared_items']:,} shared.")
-    blocks.append(Table("Agreement", ["Coefficient", *shown], rows, " ".join(notes), scope=scope))
+        left = f"leaves {sure['shared_items']:,} of {result['shared_items']:,} samples shared"
+        effect = left if WITHOUT_DOUBTS in shown else "gives the same values"
+        notes.insert(0, f"The estimate counts doubtful as a category. Leaving doubts out {effect}.")
+    blocks.append(Table("Agreement", ["Coefficient", *shown], rows, " ".join([*notes, INTERVALS]), scope=scope))
     if brief:
         return blocks
     blocks.append(
@@ -101,13 +106,13 @@ def _who(set_name: str, validators: list[str]) -> str:
 
 
 def _confusion(result: "Agreement", scope: dict[str, str]) -> Table:
-    labels = [row["label"] for row in result["labels"]]
+    used = {at: row["label"] for at, row in enumerate(result["labels"]) if row["verdicts"]}
     if result["pair_count"] == 1:
         note = f"Rows: {result['pairs'][0]['first']}. Columns: {result['pairs'][0]['second']}."
     else:
         note = "Every pair of verdicts on one sample, counted in both orders."
-    rows: list[list[Cell]] = [[label, *counts] for label, counts in zip(labels, result["confusion"], strict=True)]
-    return Table("Confusion matrix", ["Verdict", *labels], rows, note, scope=scope)
+    rows: list[list[Cell]] = [[used[row], *(result["confusion"][row][at] for at in used)] for row in used]
+    return Table("Confusion matrix", ["Verdict", *used.values()], rows, note, scope=scope)
 
 
 def _by_label(shown: dict[str, "Agreement"], scope: dict[str, str]) -> Table:
@@ -156,10 +161,10 @@ def _error_blocks(errors: Errors, name: str) -> list[Block]:
         sentences.append(f"Left out, as picked and not drawn at random: {counted(errors['picked'], 'sample')}.")
     if threshold := errors["threshold"]:
         above, below = threshold["above"], threshold["below"]
-        chance = "p < 0.001" if threshold["p_value"] < 0.001 else f"p = {threshold['p_value']:.3f}"
         sentences.append(
             f"Errors concentrate above {counted(threshold['words'], 'word')}: {above['errors']:,} of "
-            f"{above['samples']:,} there, against {below['errors']:,} of {below['samples']:,} ({chance})."
+            f"{above['samples']:,} there, against {below['errors']:,} of {below['samples']:,} "
+            f"({significance(threshold['p_value'])})."
         )
     elif errors["by_length"]:
         sentences.append("No length above which errors concentrate can be detected.")

@@ -12,8 +12,8 @@ from annotation import people, studies
 from annotation.models import Item, Judgment, Study, Verdict
 from annotation.models.keys import opaque_key
 from annotation.reports.columns import Columns
-from annotation.reports.elsewhere import ONE_DATASET, entries_of, references_of
-from annotation.reports.evidence import Entry
+from annotation.reports.elsewhere import entries_of, references_of
+from annotation.reports.evidence import ONE_DATASET, Entry
 from annotation.reports.label_tables import LabelTable, read_labels
 from annotation.reports.matching import match_samples
 from annotation.reports.pseudonyms import SIMULATED_MARK
@@ -82,6 +82,7 @@ def _store(run: Run, table: LabelTable) -> Study:
     for person, simulated in validators.values():
         people.find_validator(person, simulated=simulated)
     notes = [f"Left out of the import ({reason}): {count:,}." for reason, count in table.left_out.items()]
+    notes += table.notes
     with run.write():
         study = Study.objects.create(
             name=name,
@@ -90,8 +91,9 @@ def _store(run: Run, table: LabelTable) -> Study:
             summary={"job": run.job.pk, "notes": notes},
         )
 
+    made: list[Dataset] = []
     if given := list(Dataset.objects.published().filter(pk__in=run.params["datasets"])):
-        samples, made = match_samples({key: table.items[key] for key in entries}, table.item_column, given), []
+        samples = match_samples({key: table.items[key] for key in entries}, table.item_column, given)
     elif run.params["datasets"]:
         raise InputError("The datasets that were judged have been deleted.")
     else:

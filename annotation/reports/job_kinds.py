@@ -9,13 +9,14 @@ from annotation.reports.elsewhere import read_evidence, write_consensus
 from annotation.reports.importing import KIND, run_import
 from annotation.reports.layout import subtitle
 from annotation.reports.saving import save_report
-from annotation.reports.serving import CONSENSUS_FILE, REPORT_FILE
+from annotation.reports.serving import CONSENSUS_FILE, REPORT_FILE, report_jobs
 from annotation.reports.studies import fingerprint, study_report
+from annotation.statistics.consensus import DAWID_SKENE
 from annotation.statistics.wording import counted
 from corpus.uploads import discard_upload, upload_path
 from engines.errors import InputError
 from jobs.kinds import register
-from jobs.models import Job, Status
+from jobs.models import Status
 from jobs.run import Run
 
 
@@ -26,13 +27,14 @@ def report_on_study(run: Run) -> dict[str, Any]:
         raise InputError("The study has been deleted.")
     run.progress(0, 1, "Computing")
     # Taken first: a judgment that arrives meanwhile must make this report outdated.
-    mark = fingerprint(study)
-    report = study_report(study)
+    mark, method = fingerprint(study), run.params["method"]
+    report = study_report(study, method)
     save_report(report, run.folder / REPORT_FILE, names=True)
-    finished = Job.objects.filter(kind="report", params__study=study.pk, status=Status.DONE).order_by("-pk")
+    finished = report_jobs(study, method).filter(status=Status.DONE)
     for old in finished[1:3]:  # The newest is being served until this job ends.
         (old.folder / REPORT_FILE).unlink(missing_ok=True)
-    return {"summary": subtitle(report), "url": reverse("study-report", args=[study.pk]), "fingerprint": mark}
+    url = reverse("study-report", args=[study.pk], query=None if method == DAWID_SKENE else {"method": method})
+    return {"summary": subtitle(report), "url": url, "fingerprint": mark}
 
 
 @register("agreement", queue="cpu")

@@ -1,5 +1,6 @@
 """A table of labels made elsewhere: one verdict a row, or one column for each validator."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from annotation.reports.categories import categories
 from annotation.reports.columns import Columns
 from corpus.files.cells import cell_text, listed, quoted
 from corpus.files.grid import row_error
-from corpus.files.header import name_key
+from corpus.files.header import NO_COLUMN, name_key
 from corpus.files.labels import known_label
 from corpus.files.samples import CANDIDATE, REFERENCE
 from corpus.files.tables import Table, read_table
@@ -19,10 +20,16 @@ from engines.errors import InputError
 MAX_VALIDATORS = 10_000
 ITEM = "item, item id, sample id, sample, id, task id, task, instance id, instance, unit, subject, pair id, row"
 VALIDATOR = "annotator, rater, coder, worker, judge, reviewer, grader, marker, labeller, labeler, user, validator"
+VERDICT = "judgment, judgement, label, annotation, rating, decision, category, vote, choice, score, grade"
+# What a spreadsheet works out from the validators' columns, or holds them against.
+DERIVED = re.compile(
+    r"(gold(standard)?|(ground)?truth|true|expected|consensus|majority|final|adjudicated|ruling|(dis)?agreed?"
+    r"|agreement|match|same)(label|verdict|vote|decision)?"
+)
 NAMES = {
     "item": [*ITEM.split(", "), "example", "document", "doc id", "number", "no", "index"],
     "validator": [f"{name}{suffix}" for name in VALIDATOR.split(", ") for suffix in ("", " id", " name")],
-    "verdict": ["judgment", "judgement", "label", "annotation", "rating", "decision", "category", "vote", "choice"],
+    "verdict": VERDICT.split(", "),
     "claimed": ["claimed label", "label"],
     "dataset": [],
     "set": [],
@@ -59,13 +66,24 @@ class LabelTable:
     verdicts: list[Cast] = field(default_factory=list)
     simulated: set[str] = field(default_factory=set)
     left_out: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+    long: bool = True  # one verdict a row
+    meanings: dict[str, str] = field(default_factory=dict)  # the category of each text in a label's cell
 
 
 def read_labels(path: Path, columns: Columns) -> LabelTable:
-    table = read_table(path, NAMES, chosen=columns.chosen, sheet=columns.sheet)
-    result = LabelTable()
-    long = "validator" in table.columns and not columns.validators
-    found = list(_long(table, result) if long else _wide(table, columns.validators, result))
+    return labels_in(open_labels(path, columns), columns)
+
+
+def open_labels(path: Path, columns: Columns) -> Table:
+    return read_table(path, NAMES, chosen=columns.chosen, sheet=columns.sheet)
+
+
+def labels_in(table: Table, columns: Columns) -> LabelTable:
+    result = LabelTable(
+        long=("validator" in table.columns or columns.label_column not in ("", NO_COLUMN)) and not columns.validators
+    )
+    found = list(_long(table, result) if result.long else _wide(table, columns.validators, result))
     if "item" in table.columns:
         result.item_column = table.header[table.columns["item"]]
     result.verdicts = _one_each(found, result, keep_last=columns.keep_last)
@@ -103,9 +121,9 @@ class _Items:
 
 
 def _long(table: Table, result: LabelTable) -> Iterator[Cast]:
-    if "verdict" not in table.columns or not table.columns.keys() & {"item", "candidate"}:
-        missing = "item" if "verdict" in table.columns else "label"
-        raise InputError(f"Found no column for the {missing} among {listed(table.header)}. {HOW}")
+    for name, roles in (("label", {"verdict"}), ("validator", {"validator"}), ("item", {"item", "candidate"})):
+        if not table.columns.keys() & roles:
+            raise InputError(f"Found no column for the {name} among {listed(table.header)}. {HOW}")
     items = _Items(result)
     names: dict[str, str] = {}
     for row, record in table.records():
@@ -132,9 +150,18 @@ def _wide(table: Table, chosen: Sequence[str], result: LabelTable) -> Iterator[C
             raise row_error(row, error) from error
     if not rows:
         return
-    if "verdict" in table.columns:  # Beside validators' own columns, a "label" is what the source claims.
-        table.columns.setdefault("claimed", table.columns.pop("verdict"))
-    places = _chosen_columns(table, chosen) if chosen else _validator_columns(table, [cells for _, cells in rows])
+    # Beside validators' own columns, a "label" is what the source claims, and a "decision" is nobody's verdict.
+    overall = table.columns.pop("verdict", None)
+    if overall is not None and name_key(table.header[overall]) == "label":
+        table.columns.setdefault("claimed", overall)
+    if chosen:
+        places = _chosen_columns(table, chosen)
+    else:
+        free = {at: name for at, name in enumerate(table.header) if at not in table.columns.values()}
+        derived = [name for at, name in free.items() if at == overall or DERIVED.fullmatch(name_key(name))]
+        places = _validator_columns(table, [cells for _, cells in rows], [a for a in free if free[a] not in derived])
+        if derived:
+            result.notes.append(f"Not counted as validators: {listed(derived)}. To count them, list all validators.")
     roles = {role: at for role, at in table.columns.items() if at not in places}
     items = _Items(result)
     for position, (row, cells) in enumerate(rows, 1):
@@ -150,13 +177,9 @@ def _chosen_columns(table: Table, chosen: Sequence[str]) -> list[int]:
     return sorted({table.header.index(name) if name in table.header else keys.index(name_key(name)) for name in chosen})
 
 
-def _validator_columns(table: Table, rows: list[list[str]]) -> list[int]:
+def _validator_columns(table: Table, rows: list[list[str]], free: list[int]) -> list[int]:
     """Take the columns with no other meaning, provided that they hold the same kind of label."""
-    values = {
-        at: Counter(cells[at].casefold() for cells in rows if cells[at])
-        for at in range(len(table.header))
-        if at not in table.columns.values()
-    }
+    values = {at: Counter(cells[at].casefold() for cells in rows if cells[at]) for at in free}
     values = {at: counts for at, counts in values.items() if counts}
     if len(values) > 2 and "item" not in table.columns:
         first, *others = values
@@ -178,7 +201,7 @@ def _usual(counts: Counter[str], spread: Mapping[str, int]) -> int:
 
 
 def _one_each(found: list[Cast], result: LabelTable, *, keep_last: bool) -> list[Cast]:
-    category = categories({(cast.validator, cast.label) for cast in found})
+    category = result.meanings = categories({(cast.validator, cast.label) for cast in found})
     kept: dict[tuple[int, str], Cast] = {}
     for row, item, validator, text, note in found:
         if not (label := category[text]):

@@ -1,5 +1,6 @@
 """What a report says, in order. The page, HTML, workbook, LaTeX and terminal all draw these sections."""
 
+import re
 from collections import Counter
 
 from annotation.reports.blocks import Block, Cell, Document, Paragraph, Section, Share, Table
@@ -19,7 +20,8 @@ POOLING = (
     "Pooling flatters. Datasets that claim different labels make agreement by chance look rare, so a pooled "
     "kappa can be high when each dataset's is near zero. Report each dataset's own."
 )
-NAMED_VOTES = 5  # With more verdicts on an item, they are counted and not named.
+HEADING, BULLET = re.compile(r"^# (.*)$", re.MULTILINE), re.compile(r"^- ", re.MULTILINE)
+NAMED_VOTES = 5  # With more verdicts on a sample, they are counted and not named.
 
 
 def laid_out(report: Report, most: int | None = None) -> Document:
@@ -33,10 +35,13 @@ def laid_out(report: Report, most: int | None = None) -> Document:
     parts += [
         Section("Precision", _precision(report), "precision"),
         Section("Consensus and validators", _consensus(report, most), "validators"),
-        Section("Disagreements", _disagreements(report, most), "disagreements"),
         Section("Methods", [Paragraph(report["methods"], "quote")], "methods"),
         Section("Rubric", _rubrics(report), "rubric"),
+        Section("Disagreements", _disagreements(report, most), "disagreements"),
     ]
+    if report["simulated"]:  # A table gets pasted without the warning at the top.
+        for table in (block for part in parts for block in part.blocks if isinstance(block, Table)):
+            table.note = f"{table.note} Includes simulated judgments.".strip()
     return Document(report["title"], subtitle(report), [part for part in parts if part.blocks])
 
 
@@ -53,7 +58,7 @@ def _summary(report: Report) -> list[Block]:
 def _precision(report: Report) -> list[Block]:
     width, needs = report["precision"]["width"], report["precision"]["needs"]
     rows: list[list[Cell]] = [
-        [need["dataset"], need["measure"], need["width"], need["more_samples"], need["more_judgments"]]
+        [need["dataset"], need["measure"], round(need["width"], 3), need["more_samples"], need["more_judgments"]]
         for need in needs
     ]
     header = ["Dataset", "Measure", "Width now", "More samples", "More judgments"]
@@ -80,7 +85,7 @@ def _consensus(report: Report, most: int | None) -> list[Block]:
         "Doubts": [row["doubts"] for row in people],
         "Reliability": [None if row["reliability"] is None else Share(row["reliability"]) for row in people],
         "Right on gold": [Share(row["gold_right"] / n) if (n := row["gold_answered"]) else None for row in people],
-        "Seconds an item": [row["mean_seconds"] for row in people],
+        "Seconds a sample": [row["mean_seconds"] for row in people],
     }
     columns = {name: cells for name, cells in columns.items() if any(cell is not None for cell in cells)}
     note = "Reliability is the Dawid-Skene estimate of how often a verdict is right." * ("Reliability" in columns)
@@ -126,5 +131,8 @@ def _rubrics(report: Report) -> list[Block]:
     for rubric in report["rubrics"]:
         if len(report["rubrics"]) > 1:
             blocks.append(Paragraph(f"Version {rubric['version']}", "muted"))
-        blocks.append(Paragraph(rubric["text"], "quote"))
+        # As on the labelling screen, "# " starts a heading and "- " an item of a list.
+        for at, part in enumerate(HEADING.split(BULLET.sub("• ", rubric["text"]))):
+            if part.strip():
+                blocks.append(Paragraph(part.strip(), "heading" if at % 2 else "quote"))
     return blocks

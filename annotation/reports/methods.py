@@ -1,12 +1,13 @@
 """The methods paragraph of a paper. It states only what this report did, and names nobody."""
 
 from collections import Counter
+from importlib.metadata import version
 
-from annotation.reports.evidence import Evidence
+from annotation.reports.evidence import ONE_DATASET, Evidence
 from annotation.reports.shape import DatasetReport, Report, overall
 from annotation.statistics.consensus import DAWID_SKENE, DOUBTFUL, RULING
 from annotation.statistics.resampling import RESAMPLES
-from annotation.statistics.wording import counted, series, written
+from annotation.statistics.wording import counted, series, significance, written
 
 
 def methods(report: Report, evidence: Evidence) -> str:
@@ -14,6 +15,7 @@ def methods(report: Report, evidence: Evidence) -> str:
         return "Nothing has been judged yet."
     sentences = [*_design(report, evidence), *_analysis(report, evidence)]
     sentences += filter(None, (_result(dataset) for dataset in report["datasets"]))
+    sentences.append(f"The analysis used AnswerLab {version('answerlab')}.")
     return " ".join(sentences)
 
 
@@ -23,12 +25,12 @@ def _design(report: Report, evidence: Evidence) -> list[str]:
     if programs := sum(row["simulated"] for row in active):
         who += f" ({'all' if programs == len(active) else programs} simulated by a program)"
     judged = counted(len({row[0] for row in evidence.verdicts}), "sample")
-    given = f"{who} gave {counted(report['judgments'], 'judgment')} on {judged}"
+    given = f"In all, {who} gave {counted(report['judgments'], 'judgment')} on {judged}"
     if evidence.plan == "imported":
-        return [f"In all, {given}."]
+        return [f"{given}."]
 
     entries = evidence.entries.values()
-    source = f"{counted(report['samples'], 'sample')} from {series([row['name'] for row in report['datasets']])}"
+    source = series([f"{counted(row['samples'], 'sample')} from “{row['name']}”" for row in report["datasets"]])
     if picked := sum(entry.picked for entry in entries):
         drawn = f"We studied {source}, of which {picked:,} were picked for review and not drawn at random."
     else:
@@ -49,7 +51,7 @@ def _design(report: Report, evidence: Evidence) -> list[str]:
         plan,
         f"Following a written rubric, validators marked each candidate answer correct, incorrect or doubtful, "
         f"{sight} its claimed label.",
-        f"In all, {given}.",
+        f"{given}.",
     ]
 
 
@@ -59,12 +61,13 @@ def _analysis(report: Report, evidence: Evidence) -> list[str]:
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in report["left_out"].items())
         sentences.append(f"We left out {counted(left_out, 'further judgment')} ({reasons}).")
     views = overall(report)
+    grouped = len({entry.question for entry in evidence.entries.values()}) < len(evidence.entries)
     if views["with_doubts"]["shared_items"]:
-        grouped = len({entry.question for entry in evidence.entries.values()}) < len(evidence.entries)
         doubts = f", with “{DOUBTFUL}” as a category" if views["without_doubts"] else ""
         sentences.append(
-            f"Agreement was computed on each validator's last verdict, before adjudication{doubts}. Its 95% intervals "
-            f"come from a Bayesian bootstrap ({RESAMPLES:,} resamples) of {'questions' if grouped else 'samples'}."
+            f"Agreement was computed on each validator's last verdict, before adjudication{doubts}. Its 95% intervals, "
+            f"in brackets, come from a Bayesian bootstrap ({RESAMPLES:,} resamples) of "
+            f"{'questions' if grouped else 'samples'}."
         )
     if any(dataset["errors"] for dataset in report["datasets"]):
         bases = ["a researcher's ruling"] * (RULING in report["consensus"])
@@ -72,9 +75,11 @@ def _analysis(report: Report, evidence: Evidence) -> list[str]:
         chosen = "taken as drawn at random" if evidence.plan == "imported" else "drawn at random"
         sentences.append(
             f"The error rate is the share of samples, {chosen}, whose consensus (by "
-            f"{series([*bases, 'majority'], 'or')}) contradicts their claimed label, with a Wilson interval; "
-            "ties and doubts were left unresolved."
+            f"{series([*bases, 'majority'], 'or')}) contradicts their claimed label, with a 95% Wilson interval"
+            f"{' widened for samples that share a question' * grouped}; ties and doubts were left unresolved."
         )
+    if any(dataset["errors"] and dataset["errors"]["threshold"] for dataset in report["datasets"]):
+        sentences.append("Length thresholds maximise the likelihood, and were tested by permutation over all cuts.")
     return sentences
 
 
@@ -92,4 +97,10 @@ def _result(dataset: DatasetReport) -> str:
     if errors and errors["samples"]:
         share = f"{errors['errors']:,} of {errors['samples']:,}"
         findings.append(f"the error rate was {share}, or {written(errors['rate'], percent=True)}")
-    return f"For {dataset['name']}, {series(findings)}." if findings else ""
+        if cut := errors["threshold"]:
+            findings[-1] += (
+                f", with errors concentrated in references of more than {counted(cut['words'], 'word')} "
+                f"({significance(cut['p_value'])})"
+            )
+    scope = "Overall" if dataset["name"] == ONE_DATASET else f"For “{dataset['name']}”"
+    return f"{scope}, {series(findings)}." if findings else ""

@@ -13,7 +13,7 @@ from annotation.reports.shape import Report
 from annotation.reports.studies import fingerprint, study_report
 from corpus.uploads import upload_path
 from jobs import lifecycle
-from jobs.models import Job, Status
+from jobs.models import Job, JobQuerySet, Status
 from jobs.run import execute
 
 # Up to these sizes a report takes about a quarter of a second, and needs no worker.
@@ -28,16 +28,21 @@ class Served(NamedTuple):
     job: Job | None  # the job that is making a newer one
 
 
-def serve(study: Study) -> Served:
+def serve(study: Study, method: str) -> Served:
     if _is_small(study):
-        return Served(study_report(study), None)
-    jobs = Job.objects.filter(kind="report", params__study=study.pk).order_by("-pk")
+        return Served(study_report(study, method), None)
+    jobs = report_jobs(study, method)
     done = jobs.filter(status=Status.DONE).first()
     report = _read(done) if done else None
     if done and report and done.result["fingerprint"] == fingerprint(study):
         return Served(report, None)
-    job = jobs.active().first() or lifecycle.submit("report", {"study": study.pk}, title=f"Report on {study.name}")
+    params = {"study": study.pk, "method": method}
+    job = jobs.active().first() or lifecycle.submit("report", params, title=f"Report on {study.name}")
     return Served(report, job)
+
+
+def report_jobs(study: Study, method: str) -> JobQuerySet:
+    return Job.objects.filter(kind="report", params__study=study.pk, params__method=method).order_by("-pk")
 
 
 def _is_small(study: Study) -> bool:

@@ -6,7 +6,6 @@ from django.urls import reverse
 
 from annotation.models import Study
 from annotation.reports import downloads, serving
-from annotation.reports.columns import Columns
 from annotation.reports.formats.html import body_context
 from annotation.reports.forms import AgreementForm, DownloadForm, ImportForm
 from annotation.reports.importing import start_import
@@ -14,7 +13,7 @@ from annotation.reports.layout import laid_out
 from annotation.reports.precision import with_width
 from annotation.reports.shape import Report
 from annotation.statistics.consensus import DAWID_SKENE
-from corpus.uploads import store_upload, upload_path
+from corpus.uploads import upload_path
 from engines.errors import InputError
 from jobs.models import Job, Status
 from jobs.pages import FormPage, Page
@@ -30,25 +29,27 @@ class ReportPage(Page):
 
     def show(self, report: Report, suffix: str, *, csv_title: str, **context: Any) -> HttpResponseBase:
         form = DownloadForm(self.request.GET)
-        width, names = form.options()
-        report = with_width(report, width)
+        options = form.options()
+        report = with_width(report, options["width"])
         if suffix:
-            return downloads.report_file(report, suffix, names=names)
-        context |= {"form": form, "width": width, "formats": {**FORMATS, "csv": csv_title}}
+            return downloads.report_file(report, suffix, names=options["names"])
+        context |= {"form": form, **options, "formats": {**FORMATS, "csv": csv_title}}
         return self.render_to_response(self.get_context_data(**context, **body_context(laid_out(report, LISTED))))
 
 
 class StudyReportPage(ReportPage):
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         study = get_object_or_404(Study.objects.published(), pk=kwargs["pk"])
-        suffix = kwargs.get("suffix", "")
+        suffix, options = kwargs.get("suffix", ""), DownloadForm(request.GET).options()
         if suffix == "csv":
-            return downloads.judgments_file(study, names=DownloadForm(request.GET).options()[1])
-        report, job = serving.serve(study)
+            return downloads.judgments_file(study, names=options["names"])
+        report, job = serving.serve(study, options["method"])
         if report is None:
             assert job is not None
             return redirect(job)
-        return self.show(report, suffix, csv_title="Judgments CSV", title=f"Report: {study.name}", study=study, job=job)
+        has_choice = options["method"] != DAWID_SKENE or any(row["reliability"] for row in report["validators"])
+        context = {"title": f"Report: {study.name}", "study": study, "job": job, "offers_method": has_choice}
+        return self.show(report, suffix, csv_title="Judgments CSV", **context)
 
 
 class AgreementResultPage(ReportPage):
@@ -70,7 +71,7 @@ class AgreementPage(FormPage):
     def submit(self, form: AgreementForm) -> Job | str:
         data = form.cleaned_data
         method = data["method"] or DAWID_SKENE
-        job = serving.start_agreement(store_upload(data["file"]), Columns.from_options(data), method)
+        job = serving.start_agreement(data["upload"], form.columns, method)
         if job.status == Status.FAILED:
             raise InputError(job.error)
         return reverse("agreement-result", args=[job.pk]) if job.status == Status.DONE else job
@@ -85,5 +86,4 @@ class ImportPage(FormPage):
 
     def submit(self, form: ImportForm) -> Job:
         data = form.cleaned_data
-        path = upload_path(store_upload(data["file"]))
-        return start_import(data["name"], path, datasets=data["datasets"], columns=Columns.from_options(data))
+        return start_import(data["name"], upload_path(data["upload"]), datasets=data["datasets"], columns=form.columns)

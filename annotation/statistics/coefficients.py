@@ -8,9 +8,9 @@ from annotation.statistics.estimates import Estimate, undefined
 from annotation.statistics.resampling import imagined_pairs, resample
 from annotation.statistics.verdicts import Codes, Floats
 
-NO_SHARED_ITEMS = "No item has verdicts from two validators."
+NO_SHARED_ITEMS = "No sample has verdicts from two validators."
 ONE_LABEL = "Only one label was given, so agreement by chance is already complete."
-UNEQUAL_COUNTS = "It needs the same number of verdicts on every shared item; Krippendorff's alpha allows gaps."
+UNEQUAL_COUNTS = "It needs the same number of verdicts on every shared sample; Krippendorff's alpha allows gaps."
 
 
 class Coefficients(TypedDict):
@@ -60,7 +60,7 @@ def coefficients(counts: Floats, questions: Codes) -> tuple[Coefficients, list[E
     by_label = [
         drawn.estimate(matched[:, label] / paired[:, label])
         if paired[0, label]
-        else undefined("No shared item got this label.")
+        else undefined("No shared sample got this label.")
         for label in range(size)
     ]
     return result, by_label

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from annotation.statistics.consensus import DOUBTFUL
 from annotation.statistics.wording import counted, point, written
 
 if TYPE_CHECKING:
@@ -17,9 +18,8 @@ FEW_ITEMS = 20
 def conclude(result: "Agreement") -> str:
     observed = result["observed"]
     if observed["value"] is None:
-        return "No item has verdicts from two validators, so agreement cannot be measured."
-    items = counted(result["shared_items"], "shared item")
-    opening = f"Agreement is {point(observed, percent=True)} on {items}."
+        return "No sample has verdicts from two validators, so agreement cannot be measured."
+    opening = f"Agreement is {point(observed, percent=True)} on {counted(result['shared_items'], 'shared sample')}."
     if result["shared_items"] < FEW_ITEMS:
         return f"{opening} That is too few to conclude anything."
 
@@ -28,7 +28,7 @@ def conclude(result: "Agreement") -> str:
     if len(used) == 1:
         return (
             f"{opening} Every verdict on them is “{common['label']}”, so kappa is undefined, and "
-            "nothing shows whether the validators would agree on an item of another kind."
+            "nothing shows whether the validators would agree on a sample of another kind."
         )
     one_pair = result["pair_count"] == 1
     name = "kappa" if one_pair else "alpha"
@@ -38,26 +38,27 @@ def conclude(result: "Agreement") -> str:
 
     share = common["verdicts"] / result["shared_verdicts"]
     if share >= DOMINANT_SHARE and low < TENTATIVE and observed["value"] >= RELIABLE:
-        rare = used[1]
+        rare = next((row for row in used[1:] if row["label"] != DOUBTFUL), used[1])
         on_rare = rare["agreement"]["value"] or 0.0
         finding = (
-            f"also on the few “{rare['label']}” ones, though those are too few to be sure"
+            f"and on the few “{rare['label']}” ones, though those are too few to be sure"
             if on_rare >= TENTATIVE
             else f"but have not shown that they pick the same “{rare['label']}” ones"
         )
         return (
-            f"{opening} Here {name}, {written(corrected)}, misleads on its own: {share:.0%} of the "
-            f"verdicts are “{common['label']}”, so it hangs on the other "
-            f"{result['shared_verdicts'] - common['verdicts']:,}. Report it with Gwet's AC1, "
-            f"{written(result['gwet_ac1'])}. Conclude that the validators agree on most items, "
+            f"{opening} {name.capitalize()}, {written(corrected)}, "
+            f"{'misleads on its own' if value < TENTATIVE else 'is uncertain'}: all but "
+            f"{result['shared_verdicts'] - common['verdicts']:,} of the {result['shared_verdicts']:,} verdicts are "
+            f"“{common['label']}”, and it rests on those few. Report it with Gwet's AC1, "
+            f"{written(result['gwet_ac1'])}. Conclude that the validators agree on most samples, "
             f"{finding} (agreement on that label: {on_rare:.0%})."
         )
     if value >= RELIABLE:
         reading = "the labels are reliable"
-        if low < TENTATIVE:
-            reading += ", though the interval allows much less"
     elif value >= TENTATIVE:
         reading = "good enough for tentative conclusions"
     else:
         reading = "too low to rely on one validator's verdict"
+    if low < TENTATIVE <= value:
+        reading += ", though the interval allows less"
     return f"{opening} Corrected for chance, {name} is {written(corrected)}: {reading}."

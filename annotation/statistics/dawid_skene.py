@@ -36,7 +36,7 @@ def fit(
     for _ in range(MAX_ROUNDS):
         seen = np.stack([np.bincount(cell, row[item], len(validators) * size) for row in truth])
         confusion = seen.reshape(size, -1, size) + prior  # (true label, validator, label given)
-        confusion /= confusion.sum(axis=2, keepdims=True)
+        confusion = confusion / confusion.sum(axis=2, keepdims=True)
         prevalence = (truth.sum(axis=1) + 1) / (len(items) + size)
 
         evidence = np.log(confusion).reshape(size, -1)

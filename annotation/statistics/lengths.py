@@ -1,7 +1,8 @@
 """How a generator's errors depend on the length of the reference answer."""
 
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
 from typing import TypedDict
 
 import numpy as np
@@ -11,6 +12,7 @@ from annotation.statistics.resampling import RESAMPLES, SEED
 from annotation.statistics.verdicts import Floats
 
 BAND_STARTS = (0, 5, 10, 15, 20, 25, 30, 40, 60)
+LAST_BAND_SAMPLES = 10
 SIGNIFICANCE = 0.05
 
 
@@ -44,15 +46,21 @@ def error_rate(outcomes: Sequence[Outcome]) -> ErrorRate:
 
 
 def by_length(outcomes: Sequence[Outcome]) -> list[Band]:
-    """Return the error rate in each band of lengths that has samples."""
-    bands: list[Band] = []
-    for start, end in pairwise((*BAND_STARTS, None)):
-        assert start is not None
-        inside = [row for row in outcomes if start <= row[0] and (end is None or row[0] < end)]
-        if inside:
-            words = f"{start}+" if end is None else f"{max(start, 1)}-{end - 1}"
-            bands.append({"words": words, **error_rate(inside)})
-    return bands
+    """Return the error rate in each band of lengths that has samples. The few longest answers share one."""
+    inside: defaultdict[int, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        inside[bisect(BAND_STARTS, outcome[0]) - 1].append(outcome)
+    used, open_ended = sorted(inside), len(BAND_STARTS) - 1
+    while len(used) > 2 and len(inside[used[-1]]) < LAST_BAND_SAMPLES:
+        inside[used[-2]] += inside[used[-1]]
+        used.pop()
+        open_ended = used[-1]
+
+    def name(band: int) -> str:
+        start = max(BAND_STARTS[band], 1)
+        return f"{start}+" if band == open_ended else f"{start}–{BAND_STARTS[band + 1] - 1}"
+
+    return [{"words": name(band), **error_rate(inside[band])} for band in used]
 
 
 def length_threshold(outcomes: Sequence[Outcome]) -> Threshold | None:
@@ -66,7 +74,7 @@ def length_threshold(outcomes: Sequence[Outcome]) -> Threshold | None:
     lengths, place, sizes = np.unique(words, return_inverse=True, return_counts=True)
     if len(lengths) < 2 or wrong.all() or not wrong.any():
         return None
-    gains = _gains(np.bincount(place, wrong)[None], sizes.astype(float))[0]
+    gains = _gains(np.bincount(place, wrong).astype(float)[None], sizes.astype(float))[0]
     cut = int(lengths[gains.argmax() + 1]) - 1
 
     # Samples of one question share a length, and errors that go together are less evidence.

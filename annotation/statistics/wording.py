@@ -35,6 +35,10 @@ def written(estimate: Estimate, *, percent: bool = False) -> str:
     return f"{point(estimate, percent=percent)} ({interval(estimate, percent=percent)})"
 
 
+def significance(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -16,6 +16,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
 EXCEL_ROWS, EXCEL_CELL_LENGTH = 1_048_576, 32_767
 
 Rows = Iterable[Sequence[Any]]
+Styles = Sequence[tuple[int, dict[str, Any]]]  # each column's width and XlsxWriter format
 
 
 def check_output(path: Path | str, suffixes: Collection[str] = TABLE_SUFFIXES) -> None:
@@ -58,7 +59,9 @@ def write_table(path: Path | str, header: Sequence[str], rows: Rows) -> None:
             _write_delimited(partial, header, rows, "\t" if suffix == ".tsv" else ",")
 
 
-def write_workbook(path: Path | str, sheets: Mapping[str, tuple[Sequence[str], Rows]]) -> None:
+def write_workbook(
+    path: Path | str, sheets: Mapping[str, tuple[Sequence[str], Rows]], styles: Mapping[str, Styles] | None = None
+) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -71,6 +74,8 @@ def write_workbook(path: Path | str, sheets: Mapping[str, tuple[Sequence[str], R
                     sheet.freeze_panes(1, 0)
                     sheet.set_row(0, None, bold)
                     sheet.set_column(0, max(len(header) - 1, 0), 24)
+                    for column, (width, style) in enumerate((styles or {}).get(name, ())):
+                        sheet.set_column(column, column, width, book.add_format(style))
                     _write_sheet_row(sheet, 0, header, header)
                     for index, cells in enumerate(rows, 1):
                         _write_sheet_row(sheet, index, header, cells)

@@ -19,7 +19,7 @@ RESEARCHERS_PAGES = """
     study-report study-report-file agreement agreement-result agreement-file judgments-import
     snapshot-create snapshot snapshot-download admin:training_snapshot_create
     train models promote checkpoint checkpoint-download evaluate evaluation
-    grade grade-file graded graded-download graded-review review
+    grade grade-file graded graded-download graded-review review thesis
     experiment evaluate-reader accept-spans reader-report
     /admin/readers/reports/<int:pk>/download.<slug:suffix>
 """
@@ -33,9 +33,9 @@ API = """
     api-study-list api-study-preview api-study-detail api-study-disputes api-study-rulings
     api-study-validators api-study-validator api-study-links api-study-open-link
     api-study-report api-study-report-file api-agreement api-agreement-result api-agreement-file api-judgments-import
-    api-snapshot-list api-snapshot-preview api-snapshot-detail api-snapshot-rows
+    api-snapshot-list api-snapshot-preview api-snapshot-detail api-snapshot-rows api-snapshot-export
     api-model-list api-model-detail api-model-download api-evaluation-list api-evaluation-detail api-serving
-    api-grade api-grade-file api-graded-file api-review
+    api-grade api-grade-file api-graded-file api-review api-thesis
     api-experiments api-reader-evaluations api-reader-report api-accepted-spans
 """
 

@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.http import FileResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -16,6 +18,7 @@ from jobs.models import Job
 from training.models.snapshots import Side, Snapshot, SnapshotRow, Split
 from training.snapshots.building import start_preview, start_snapshot
 from training.snapshots.deletion import start_deletion
+from training.snapshots.exporting import FORMATS, download_snapshot
 from training.snapshots.options import Options
 
 
@@ -87,6 +90,15 @@ class SnapshotViewSet(viewsets.ReadOnlyModelViewSet):
         data = validated(SnapshotPreviewSerializer(data=request.data))
         outcome = start_preview("snapshot", data["datasets"], Options.pick(data))
         return accepted(outcome, request) if isinstance(outcome, Job) else Response(outcome)
+
+    @extend_schema(
+        parameters=[OpenApiParameter("format", enum=list(FORMATS), default="csv")],
+        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
+    )
+    @action(detail=True)
+    def export(self, request: Request, **kwargs: Any) -> FileResponse:
+        """Download every row, with its side and where its label came from."""
+        return download_snapshot(self.get_object(), request.query_params.get("format", "csv"))
 
     @extend_schema(parameters=[OpenApiParameter("side", enum=Side.values)], responses=SnapshotRowSerializer(many=True))
     @action(detail=True, pagination_class=RowPagination)

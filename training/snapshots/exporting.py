@@ -1,10 +1,22 @@
+from functools import partial
 from pathlib import Path
 
+from django.http import FileResponse
+
+from corpus.downloads import download
 from corpus.files.references import join_references
 from corpus.files.writing import write_table
+from engines.errors import InputError
 from training.models.snapshots import Snapshot
 
+FORMATS = ("csv", "xlsx", "jsonl", "parquet")
 PROVENANCE = ["dataset", "generator", "method", "claimed_label", "label_source", "human", "random", "simulated"]
+
+
+def download_snapshot(snapshot: Snapshot, suffix: str) -> FileResponse:
+    if suffix not in FORMATS:
+        raise InputError(f"Expected the format to be one of {', '.join(FORMATS)}.")
+    return download(f"{snapshot.name}.{suffix}", partial(export_snapshot, snapshot))
 
 
 def export_snapshot(snapshot: Snapshot, path: Path) -> None:

@@ -1,24 +1,21 @@
-from functools import partial
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
-from corpus.downloads import download
 from engines.errors import InputError
 from jobs.models import Job, Status
 from jobs.pages import FormPage, Page, ResearcherView
 from training.models.snapshots import Side, Snapshot
 from training.snapshots.building import free_name, start_preview, start_snapshot
 from training.snapshots.deletion import graders_of, start_deletion
-from training.snapshots.exporting import export_snapshot
+from training.snapshots.exporting import FORMATS, download_snapshot
 from training.snapshots.forms import SnapshotForm
 from training.snapshots.wording import worded
 
 ROWS_A_PAGE = 25
-DOWNLOADS = ("csv", "xlsx", "jsonl", "parquet")
 
 
 def number(text: str) -> int:
@@ -68,7 +65,7 @@ class SnapshotPage(Page):
             snapshot=snapshot,
             summary=worded(snapshot.summary),
             graders=graders_of(snapshot),
-            downloads=DOWNLOADS,
+            downloads=FORMATS,
             sides=Side.choices,
             side=side,
             rows=rows[:ROWS_A_PAGE],
@@ -87,6 +84,8 @@ class SnapshotPage(Page):
 class Download(ResearcherView):
     def get(self, request: HttpRequest, pk: int, suffix: str) -> HttpResponseBase:
         snapshot = get_object_or_404(Snapshot.objects.published(), pk=pk)
-        if suffix not in DOWNLOADS:
-            raise Http404
-        return download(f"{snapshot.name}.{suffix}", partial(export_snapshot, snapshot))
+        try:
+            return download_snapshot(snapshot, suffix)
+        except InputError as error:
+            messages.error(request, str(error))
+            return redirect(snapshot)

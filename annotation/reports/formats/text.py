@@ -33,7 +33,7 @@ def _line(text: str) -> str:
 
 
 def _table(table: Table) -> str:
-    rows = [[_line(cell_words(cell)) for cell in row] for row in [table.header, *table.rows]]
+    rows = [list(map(_line, table.header)), *([_line(cell_words(cell)) for cell in row] for row in table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     styles = list(zip(widths, table.numeric, strict=True))
     lines = [

@@ -88,6 +88,9 @@ def test_the_page_and_the_api_import_by_a_job(web, api, run_jobs):
         ("by page", web.post, "/admin/import-judgments/", dataset.pk),
         ("by API", api.post, "/api/v1/judgments/import", dataset.name),
     ):
-        post(url, {"name": name, "datasets": [chosen], "file": SimpleUploadedFile("labels.csv", BY_ID.encode())})
+        data = {"name": name, "datasets": [chosen]}
+        response = post(url, {**data, "file": SimpleUploadedFile("labels.csv", BY_ID.encode())})
+        if name == "by page":  # It shows a preview first.
+            post(url, {**data, "upload": response.context["form"].data["upload"]})
         assert run_jobs().result["summary"] == "Imported 7 judgments on 4 samples."
         assert verdicts(Study.objects.named(name))["Because 3."] == "doubtful"

@@ -6,7 +6,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
-from annotation.reports import serving
+from annotation.reports import preview, serving
+from jobs.models import Job
 from tests.annotation.reports.cast import agreement_in
 
 LONG = "item,validator,label\n1,a,yes\n1,b,yes\n2,a,no\n2,b,no\n3,a,yes\n3,b,no\n4,a,yes\n"
@@ -27,6 +28,7 @@ def read(tmp_path):
         "ticket,a,b\nx1,y,y\nx2,n,n\nx3,y,n\nx4,y,-\n",
         "Rater ID\tVerdict\tSample\nA\tcorrect\t4\nb\twrong\t3\na\tright\t3\nb\tno\t2\na\tno\t2\nb\t1\t1\na\t1\t1\n",
         LONG + "1,a,Yes\n4,b,\n",
+        "id,a,b,Gold label,Agree?,decision\n1,y,y,y,y,y\n2,n,n,n,y,n\n3,y,n,n,n,n\n4,y,,y,,y\n",
     ],
 )
 def test_every_way_of_writing_a_table_gives_one_result(read, text):
@@ -42,6 +44,12 @@ def test_other_scales_keep_their_categories(read):
         result = read("id,a,b\n" + "".join(f"{n},{label},{label}\n" for n, label in enumerate(scale)))
         labels = result["datasets"][0]["agreement"]["with_doubts"]["labels"]
         assert [row["label"] for row in labels] == sorted(scale)
+
+
+def test_marks_are_said_to_be_unordered_and_ignored_columns_are_named(read):
+    notes = " ".join(read("id,a,b,final\n1,1,2,2\n2,3,3,3\n3,2,1,1\n")["notes"])
+    assert "unordered categories" in notes
+    assert 'Not counted as validators: "final"' in notes
 
 
 def test_doubts_are_counted_both_ways(read):
@@ -64,6 +72,7 @@ def test_datasets_are_reported_apart_though_their_ids_repeat(read):
         (LONG + "1,a,no\n", 'Row 9: "a" gave item "1" another label in row 2'),
         (LONG + ",a,no\n", "Row 9: the item is blank"),
         (LONG + "5,,no\n", "Row 9: the validator is blank"),
+        ("item,a,b\n1,yes,1\n2,no,0\n3,yse,1\n", 'labels "1", "yes" may mean the same or not.* "yse"'),
         ("item,label\n1,yes\n", "no two validators"),
         ("item,validator,label\n", "holds no labels"),
         ("item,rater,opinion\n1,a,yes\n", "no column for the label"),
@@ -99,12 +108,32 @@ def upload(text=LONG):
 
 
 def test_an_upload_gives_a_page_and_files(web):
-    response = web.post("/admin/agreement/", upload(), follow=True)
+    key = web.post("/admin/agreement/", upload()).context["form"].data["upload"]
+    response = web.post("/admin/agreement/", {"upload": key}, follow=True)
     assert "<b>0.40</b>" in response.text
     url = response.redirect_chain[0][0]
     assert b"Validator 1" in web.get(f"{url}download.html").getvalue()
     assert b'"tie"' in web.get(f"{url}download.csv").getvalue()
     assert "the item is blank" in web.post("/admin/agreement/", upload(LONG + ",a,no\n")).text
+
+
+def test_the_page_previews_the_columns_and_lets_them_be_changed(web):
+    first = web.post("/admin/agreement/", upload(LONG.replace("label", "opinion").replace(",b,", ",<b>,")))
+    assert "no column for the label" in first.text
+    assert '<option value="opinion">' in first.text
+    choice = {"upload": first.context["form"].data["upload"], "label_column": "opinion"}
+    page = web.post("/admin/agreement/", {**choice, "preview": "1"}).text
+    assert "7 verdicts on 4 items, by 2 validators: &quot;a&quot;, &quot;&lt;b&gt;&quot;" in page
+    assert not Job.objects.exists()
+    assert "<b>0.40</b>" in web.post("/admin/agreement/", choice, follow=True).text
+
+
+def test_a_validator_who_begins_below_the_previewed_rows_counts(web, monkeypatch):
+    monkeypatch.setattr(preview, "ROWS_READ", 1)
+    first = web.post("/admin/agreement/", upload("item,a,b\n4,yes,\n1,yes,yes\n2,no,no\n3,yes,no\n"))
+    assert "Only the first" in first.text
+    key = first.context["form"].data["upload"]
+    assert "<b>0.40</b>" in web.post("/admin/agreement/", {"upload": key}, follow=True).text
 
 
 def test_the_api_answers_a_small_file_at_once_and_a_large_one_by_a_job(api, run_jobs, monkeypatch):

@@ -12,7 +12,7 @@ from tests.annotation.reports.cast import command, judge, judged_study, make_dat
 
 pytestmark = pytest.mark.django_db
 
-HOSTILE = '=1+1 <script>x</script> \\input{a} 50% & $_#^~ [b], "c"\nnext -- line'
+HOSTILE = '=1+1 <script>x</script> \\input{a} 50% & $_#^~ [b], "c"\nnext -- line α 北'
 
 
 def contents(path):
@@ -61,6 +61,15 @@ def test_a_workbook_has_numbers_and_no_formulas(hostile):
     assert HOSTILE in next(book["Disagreements and doubts"].iter_rows(min_row=2, values_only=True))
     results = dict(zip(*book["Results by dataset"].values, strict=True))
     assert results["Observed agreement"] == 0 < results["Observed agreement, high"]
+    assert [cell.number_format for cell in book["Results by dataset"][2][3:7]] == ["0.0%"] * 3 + ["0.000"]
+
+
+@pytest.mark.parametrize("suffix", [".html", ".tex"])
+def test_every_table_of_simulated_judgments_says_so(suffix, tmp_path):
+    judged_study(10, simulated=True)
+    command("report", "pilot", "--output", path := tmp_path / f"report{suffix}")
+    text = contents(path)
+    assert text.count("Includes simulated judgments.") == text.count("<caption>") + text.count(r"\caption{") > 5
 
 
 def test_csv_cells_stay_whole_and_inert(hostile):

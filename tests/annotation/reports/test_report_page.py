@@ -4,7 +4,7 @@ from annotation import judging
 from annotation.models import Ruling
 from annotation.reports import serving
 from jobs.models import Job
-from tests.annotation.reports.cast import judged_study
+from tests.annotation.reports.cast import judge, judged_study, make_dataset, make_study
 
 
 @pytest.fixture
@@ -44,6 +44,21 @@ def test_the_api_gives_pseudonyms_and_refuses_nonsense(api, study):
     assert "Okri" not in api.get(url).text
     assert "Okri" in api.get(url, {"names": "true"}).text
     assert [api.get(url + rest).status_code for rest in ("?width=7", "?width=x", ".pdf")] == [400, 400, 404]
+
+
+@pytest.mark.parametrize("small", [10, 1000])
+def test_the_consensus_method_can_be_chosen(web, api, run_jobs, monkeypatch, small):
+    monkeypatch.setattr(serving, "SMALL_JUDGMENTS", small)
+    study = make_study(make_dataset("positives", 10), validators=("Ana", "Ben", "Cy"), plan="pool", overlap=3)
+    for name in ("Ana", "Ben", "Cy"):
+        judge(study, name, lambda item, name=name: "incorrect" if name == "Cy" and item.position < 4 else "correct")
+    for method, counts in (("dawid-skene", {"dawid-skene": 3, "majority": 7}), ("majority", {"majority": 10})):
+        url = f"/api/v1/studies/{study.pk}/report?method={method}"
+        if api.get(url).status_code == 202:
+            run_jobs()
+        assert api.get(url).json()["consensus"] == counts
+        page = web.get(f"/admin/studies/{study.pk}/report/?method={method}").text
+        assert ("By Dawid-Skene" in page) == (method == "dawid-skene")
 
 
 def test_outsiders_see_nothing(client, outsider, study):

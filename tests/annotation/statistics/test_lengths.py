@@ -33,10 +33,7 @@ def test_errors_in_short_answers_are_not_a_threshold():
     assert length_threshold([]) is None
 
 
-def test_each_sample_is_in_one_band():
-    bands = by_length([(4, True, 1), (5, False, 2), (9, True, 3), (200, False, 4)])
-    assert [(band["words"], band["samples"], band["errors"]) for band in bands] == [
-        ("1-4", 1, 1),
-        ("5-9", 2, 1),
-        ("60+", 1, 0),
-    ]
+@pytest.mark.parametrize(("long", "last"), [(10, [("5–9", 2, 1), ("60+", 10, 0)]), (9, [("5+", 11, 1)])])
+def test_each_sample_is_in_one_band_and_a_thin_tail_is_merged(long, last):
+    bands = by_length([(4, True, 1), (5, False, 2), (9, True, 3), *((200, False, 4 + n) for n in range(long))])
+    assert [(band["words"], band["samples"], band["errors"]) for band in bands] == [("1–4", 1, 1), *last]

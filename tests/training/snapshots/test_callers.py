@@ -68,6 +68,8 @@ def test_the_api_previews_creates_and_lists_rows(api, dataset, run_jobs):
     assert api.post("/api/v1/snapshots/preview", {"datasets": ["d"]}, format="json").json()["rows"] == 40
     assert api.post("/api/v1/snapshots", {"name": "s", "datasets": ["d"]}, format="json").status_code == 202
     url = f"/api/v1/snapshots/{run_jobs().result['snapshot']}"
+    assert len(api.get(f"{url}/export?format=jsonl").getvalue().splitlines()) == 40
+    assert api.get(f"{url}/export?format=pdf").status_code == 400
     assert api.get(url).json()["tests_on"] == "new questions"
     assert [row["side"] for row in api.get(f"{url}/rows?side=test").json()["results"]] == ["test"] * 8
 
