@@ -17,6 +17,14 @@ import psutil
 import requests
 
 ROOT = Path(__file__).resolve().parent.parent
+TOKEN = """
+import json
+from django.contrib.auth.models import User
+from answerlab.researchers import enrol
+from answerlab.tokens import issue_token
+enrol(user := User.objects.get_or_create(username={name!r})[0])
+print(json.dumps(issue_token(user, "tests")))
+"""
 
 
 def free_port():
@@ -49,6 +57,14 @@ def kill(process):
             with suppress(psutil.NoSuchProcess):
                 member.kill()
     process.wait()
+
+
+def gone(processes):
+    def lives(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return not any(map(lives, processes))
 
 
 class Site:
@@ -112,9 +128,8 @@ class Site:
 
     def api(self, name="rosa"):
         """A requests session with a researcher's token."""
-        self.password(name)
         session = requests.Session()
-        session.headers["Authorization"] = f"Bearer {self.run('token', name).stdout.strip()}"
+        session.headers["Authorization"] = f"Bearer {self.python(TOKEN.format(name=name))}"
         return session
 
 
@@ -151,7 +166,7 @@ class Postgres(Service):
             options["user"] = "nobody"
         setup = [initdb, "-D", folder, "-U", "answerlab", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run(setup, check=True, capture_output=True, **options)
-        command = [self.programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        command = [self.programs / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F"]
         super().__init__(command, [self.programs / "pg_isready", *self.address], **options)
 
     def new_database(self):

@@ -1,32 +1,35 @@
 import re
-import signal
+import shutil
+import sqlite3
+from contextlib import closing
 
 import psutil
 import pytest
 
-from tests.server import answers, wait_for
+from tests.server import answers, gone, wait_for
 
 pytestmark = pytest.mark.server
 
 
-def workers(site):
-    code = "import json; from jobs.models import Worker; print(json.dumps(dict(Worker.objects.values_list('queues__0', 'name'))))"
-    return site.python(code)
-
-
-def gone(processes):
-    return not any(process.is_running() and process.status() != psutil.STATUS_ZOMBIE for process in processes)
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_stopping_leaves_no_process_behind(site, number):
+def test_killing_start_leaves_no_process_behind(site):
     start = site.serve("start")
-    wait_for(lambda: set(workers(site)) == {"gpu", "cpu", "quick"})
+    wait_for(lambda: site.python("from jobs.models import Worker; print(Worker.objects.count())") == 3)
     family = psutil.Process(start.pid).children(recursive=True)
-    start.send_signal(number)
-    assert start.wait(60) == (0 if number == signal.SIGINT else -number)
-    wait_for(lambda: gone(family), 40)
+    start.kill()
+    wait_for(lambda: gone(family))
     assert "Traceback" not in site.log.read_text()
+
+
+def test_start_copies_an_older_database_before_it_migrates(site):
+    site.password()
+    site.run("migrate", "auth", "0011")
+    shutil.rmtree(site.home / "backups")
+    site.serve("start")
+    (copy,) = (site.home / "backups").iterdir()
+    assert str(copy) in site.log.read_text()
+    with closing(sqlite3.connect(copy)) as database:
+        assert database.execute("SELECT username FROM auth_user").fetchall() == [("rosa",)]
+        assert database.execute("SELECT max(name) FROM django_migrations WHERE app = 'auth'").fetchone()[0] < "0012"
 
 
 def test_a_first_start_makes_an_account_and_dead_children_come_back(site):

@@ -56,7 +56,7 @@ def test_a_failed_download_is_a_plain_error(hub, attempt):
     assert attempt("hf:owner/name@train").error.startswith("hf:owner/name@train could not be loaded")
 
 
-@pytest.mark.parametrize("source", ["hf:csv", "hf:../data", "hf:/data/answers", "hf:https://example.com/a"])
+@pytest.mark.parametrize("source", ["hf:csv", "hf:../data", "hf:/data/answers", "hf:file:///data/answers"])
 def test_only_a_hub_name_is_taken(db, source):
     with pytest.raises(InputError, match="OWNER/NAME"):
         start_load(source, "data")

@@ -1,6 +1,8 @@
-"""Kinds of job that exist only in tests. A real worker gets them by importing this module first."""
+"""Kinds of job that exist only in tests. A real worker gets them from tests/faults/program.py."""
 
 import time
+
+from django.conf import settings
 
 from engines.errors import InputError
 from jobs.kinds import register
@@ -8,10 +10,12 @@ from jobs.kinds import register
 
 @register("count", queue="cpu")
 def count(run):
-    """Count to `to`, logging each number exactly once across attempts."""
+    """Count to `to`, logging each number exactly once across attempts. At `hold_at` it waits for a file."""
     for number in range(run.state.get("next", 0), run.params["to"]):
         run.progress(number, run.params["to"], "Counting")
-        time.sleep(run.params.get("pause", 0))
+        while number == run.params.get("hold_at") and not (settings.HOME / "go on").exists():
+            time.sleep(0.05)
+            run.progress(number)
         if number == run.params.get("refuse") and run.job.attempt == 1:
             raise InputError(f"{number} is refused.")
         with run.write():
