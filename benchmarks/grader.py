@@ -32,6 +32,7 @@ def add_arguments(parser):
     parser.add_argument("--scale", type=float, default=1.0, help="draw this many times the usual rows")
     parser.add_argument("--also", nargs="*", default=[], metavar="DATASET", help="of that home, to train on too")
     parser.add_argument("--tests", nargs="*", default=list(TESTED), help="public test sets, or datasets of that home")
+    parser.add_argument("--test-rows", type=int, help="the most rows of each public test set")
     parser.add_argument("--train", default="", metavar="OPTIONS", help="more options for `answerlab train`")
 
 
@@ -71,7 +72,7 @@ def main(args):
     options = ["--data", snapshot, "--name", args.name, "--epochs", 1, *shlex.split(args.train)]
     home.run("train", "contextual", *options, exists_ok=True)
     for test in args.tests:
-        dataset = home.load(test, TESTED[test]) if test in TESTED else test
+        dataset = home.load(test, args.test_rows or TESTED[test]) if test in TESTED else test
         report = json.loads(home.run("evaluate", args.name, dataset, "--json", "--against"))
         figures = {key: report[key] for key in ("rows", "trained_on", *SHOWN)}
         print(json.dumps({"test": test, **figures}), flush=True)

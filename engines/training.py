@@ -7,9 +7,10 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import torch
+from accelerate.utils import broadcast_object_list, wait_for_everyone
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from engines.devices import best_device, has_fast_bf16
@@ -21,6 +22,7 @@ POOL_BATCHES = 32  # Rows are sorted within pools of this many batches, so that 
 OUR_STATE = "checks.pt"
 
 Check = dict[str, float]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def fit(
     `collate(row numbers)` makes a batch, and `network(**batch)` returns its "loss". `validate` returns figures
     by name, of which "score" (higher is better) picks the best weights and the others go to `on_point`.
     `on_step` may raise to stop the run; a later call with the same `folder` resumes from its last save.
-    Without an `optimizer` it is AdamW.
+    Without an `optimizer` it is AdamW. Processes that torchrun started share out each batch.
     """
     batches, device = plan_batches(lengths, schedule), best_device()
     arguments = _OneDevice(
@@ -94,11 +96,14 @@ def fit(
         save_strategy="no",
         disable_tqdm=True,
     )
+    # The Trainer deals its rows to the processes in turn. None may go without, however small the batch.
+    processes = arguments.world_size
+    shares = [batch[rank::processes] or batch[:1] for batch in batches for rank in range(processes)]
     watch = _Watch(network, schedule, folder, len(lengths), validate, on_step, on_point)
     trainer = Trainer(
         network,
         arguments,
-        train_dataset=batches,
+        train_dataset=shares,
         data_collator=lambda one: collate(one[0]),
         callbacks=[watch],
         optimizers=(optimizer, None),
@@ -155,14 +160,17 @@ class _Watch(TrainerCallback):
         checks = self.schedule.checks_per_epoch
         if self.validate and (last or step * checks // per_epoch > (step - 1) * checks // per_epoch):
             control.should_training_stop = self._check(self.validate, step, step / per_epoch) or last
-        due = time.monotonic() - self.saved_at >= SAVE_EVERY_SECONDS
+            since = self.checks[-2]["step"] if len(self.checks) > 1 else 0
+            if losses := [line["loss"] for line in state.log_history if line["step"] >= since]:
+                self.checks[-1]["training_loss"] = sum(losses) / len(losses)
+        due = _as_first_process(time.monotonic() - self.saved_at >= SAVE_EVERY_SECONDS)
         control.should_save = due and not (last or control.should_training_stop)
 
     def _check(self, validate: Callable[[], Check], step: int, epoch: float) -> bool:
         """Score the network, and say whether patience has run out."""
         self.network.eval()
         with torch.no_grad():
-            figures = validate()
+            figures = _as_first_process(validate())
         for name in figures.keys() - {"score"}:
             self.report_point(f"validation {name}", step, figures[name])
         self.checks.append({"step": step, "epoch": round(epoch, 2), **figures})
@@ -181,9 +189,16 @@ class _Watch(TrainerCallback):
             self.report_point("training loss", state.global_step, logs["loss"])
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
-        latest = self.folder / f"checkpoint-{state.global_step}"
-        torch.save((self.checks, self.best), latest / "partial")
-        (latest / "partial").replace(latest / OUR_STATE)
-        for earlier in set(self.folder.glob("checkpoint-*")) - {latest}:
-            shutil.rmtree(earlier)
+        wait_for_everyone()
+        if state.is_world_process_zero:
+            latest = self.folder / f"checkpoint-{state.global_step}"
+            torch.save((self.checks, self.best), latest / "partial")
+            (latest / "partial").replace(latest / OUR_STATE)
+            for earlier in set(self.folder.glob("checkpoint-*")) - {latest}:
+                shutil.rmtree(earlier)
         self.saved_at = time.monotonic()
+
+
+def _as_first_process(value: T) -> T:
+    """Processes that decided for themselves could part ways, and wait for each other for ever."""
+    return broadcast_object_list([value])[0]

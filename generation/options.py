@@ -11,6 +11,7 @@ from generation.interface import Generator, Setting
 SELECTION = (
     Setting("limit", 0, "Use this many questions, drawn at random; 0 for all.", high=100_000_000),
     Setting("min_words", 10, "Skip questions whose references are all shorter than this.", low=1, high=1000),
+    Setting("max_sentences", 0, "Skip questions whose reference has more sentences; 0 for any number.", high=1000),
 )
 SCREENING = (
     Setting("per_question", 0, "The most samples to keep for a question; 0 for the generator's own number.", high=10),

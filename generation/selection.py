@@ -9,6 +9,7 @@ from corpus.models import Dataset, Question
 from engines.errors import InputError
 from generation.interface import Task
 from generation.options import Options
+from generation.wording import sentences
 
 # Beyond this a reference is an essay: no screening model could read it whole.
 MOST_WORDS = 1000
@@ -45,6 +46,7 @@ def choose_questions(dataset: Dataset, options: Options, limit: int) -> tuple[li
 
 def _eligible(dataset: Dataset, options: Options, skipped: Counter[str]) -> Iterator[int]:
     min_words = options.values["min_words"]
+    most_sentences = options.values["max_sentences"]
     needs_passage = options.generator_class.needs_passage
     rows: Any = dataset.questions.values_list("pk", "references", "passage")
     for pk, references, passage in rows.iterator(chunk_size=2000):
@@ -54,6 +56,8 @@ def _eligible(dataset: Dataset, options: Options, skipped: Counter[str]) -> Iter
         elif not source_reference(texts, min_words):
             too_long = any(len(text.split()) > MOST_WORDS for text in texts)
             skipped[f"with a reference {f'over {MOST_WORDS:,}' if too_long else f'under {min_words}'} words"] += 1
+        elif most_sentences and len(sentences(source_reference(texts, min_words))) > most_sentences:
+            skipped["with a reference of too many sentences"] += 1
         elif needs_passage and passage is None:
             skipped["with no passage"] += 1
         else:

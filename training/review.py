@@ -110,9 +110,13 @@ def doubt(grade: Grade, claimed: str) -> float:
 def train_after(study: Study) -> None:
     """Train on the study's datasets and on those of the serving grader. Closing it again starts nothing."""
     with transaction.atomic():
-        if not FollowUp.objects.filter(study=study).delete()[0]:
+        follow_up = FollowUp.objects.filter(study=study).first()
+        if not follow_up or not follow_up.delete()[0]:
             return
         current = find_grader(serving())
         earlier = Dataset.objects.published().filter(snapshots=current.details["snapshot"]) if current else []
         datasets = dict.fromkeys(dataset.name for dataset in [*earlier, *study.datasets.all()])
-        start_training(CONTEXTUAL.name, list(datasets), free_name(GRADER))
+        order = {"recipe": CONTEXTUAL.name, "data": list(datasets)} | follow_up.order
+        # A dataset that was deleted meanwhile must not keep the study from closing.
+        left = set(Dataset.objects.published().filter(name__in=order["data"]).values_list("name", flat=True))
+        start_training(**order | {"data": [name for name in order["data"] if name in left]}, name=free_name(GRADER))

@@ -3,8 +3,9 @@ from rest_framework.routers import SimpleRouter
 
 from training.api.grading import GradedFileView, GradeFileView, GradeView
 from training.api.models import EvaluationViewSet, ServingView, TrainedModelViewSet
+from training.api.preset import ThesisView
 from training.api.review import ReviewView
-from training.pages import grading, models, review, train
+from training.pages import grading, models, preset, review, train
 
 router = SimpleRouter(trailing_slash=False)
 router.register("models", TrainedModelViewSet, basename="api-model")
@@ -24,6 +25,8 @@ urlpatterns = [
     path("admin/grade/<int:pk>/download/", grading.GradedDownload.as_view(), name="graded-download"),
     path("admin/grade/<int:pk>/review/", review.ReviewPage.as_view(), name="graded-review"),
     path("admin/review/", review.ReviewPage.as_view(), name="review"),
+    path("admin/thesis/", preset.ThesisPage.as_view(), name="thesis"),
+    path("api/v1/thesis", ThesisView.as_view(), name="api-thesis"),
     path("api/v1/reviews", ReviewView.as_view(), name="api-review"),
     path("api/v1/grade", GradeView.as_view(), name="api-grade"),
     path("api/v1/graded-files", GradeFileView.as_view(), name="api-grade-file"),

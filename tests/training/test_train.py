@@ -86,7 +86,9 @@ def test_bad_orders_are_refused_before_a_job_exists(db, change, message):
 
 def test_the_command_trains_and_says_how_to_promote(db, starter, capsys):
     call_command("train", "contextual", "--data", colours(), "--name", "my grader", "--epochs", "0.5")
-    assert "answerlab promote 'my grader'" in capsys.readouterr().out
+    printed = capsys.readouterr().out
+    assert "answerlab promote 'my grader'" in printed
+    assert "| Epoch | Step | Training loss | Validation loss | Accuracy |" in printed
     with pytest.raises(CommandError, match="exists already"):
         call_command("train", "contextual", "--data", "colours", "--name", "my grader")
 

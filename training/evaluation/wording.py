@@ -1,6 +1,6 @@
 """An evaluation's report in words, for pages, commands and model cards."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 METRICS = {
@@ -52,13 +52,43 @@ def markdown(report: Mapping[str, Any]) -> str:
         parts.append(f"{section['title']}, {section['rows']:,} rows:")
         parts.append(_table("Grader", [(each["name"], each["metrics"]) for each in section["graders"]], ours))
         parts.append("\n".join(f"- {comparison(ours['name'], rival)}" for rival in rivals))
+    for breakdown in report["breakdowns"]:
+        entries = [(_group_name(each), each["metrics"]) for each in breakdown["groups"]]
+        parts.append(_aligned([[breakdown["title"], *METRICS.values()], *_figures(entries)]))
     return "\n\n".join([*parts, *report["notes"]])
 
 
+def stage_tables(stages: Sequence[Mapping[str, Any]]) -> str:
+    """Each stage's checks during training, and then, if there are any, its tests."""
+    parts = []
+    for stage in (stage for stage in stages if stage.get("checks")):
+        lines = [["Epoch", "Step", "Training loss", "Validation loss", "Accuracy"]]
+        for check in stage["checks"]:
+            figures = (f"{check[key]:.3f}" if key in check else "" for key in ("training_loss", "loss", "accuracy"))
+            lines.append([f"{check['epoch']:g}", str(check["step"]), *figures])
+        parts += [f"Validation on {stage['data']}:", _aligned(lines)]
+    if tests := stages[0].get("tests"):
+        lines = [[stage["title"], *(f"{test['accuracy']:.3f}" for test in stage["tests"])] for stage in stages]
+        titles = (f"{test['name']} ({test['rows']:,} rows)" for test in tests)
+        parts += ["Test accuracy:", _aligned([["Stage", *titles], *lines])]
+    return "\n\n".join(parts)
+
+
+def _group_name(group: Mapping[str, Any]) -> str:
+    return f"{group['name']} ({group['rows']:,} rows{'' if group['human'] else ', not labelled by people'})"
+
+
 def _table(title: str, entries: list[tuple[str, Any]], ours: Mapping[str, Any]) -> str:
-    lines = [[title, *METRICS.values()]]
-    lines += [[name.replace("|", "/"), *(figure(metrics[key]) for key in METRICS)] for name, metrics in entries]
+    lines = [[title, *METRICS.values()], *_figures(entries)]
     lines.insert(2, ["(95% interval)", *(interval(ours["metrics"][key]) for key in METRICS)])
+    return _aligned(lines)
+
+
+def _figures(entries: list[tuple[str, Any]]) -> list[list[str]]:
+    return [[name.replace("|", "/"), *(figure(metrics[key]) for key in METRICS)] for name, metrics in entries]
+
+
+def _aligned(lines: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

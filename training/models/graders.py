@@ -51,6 +51,9 @@ class FollowUp(models.Model):
     """A study whose closing starts a fine-tuning."""
 
     study = models.OneToOneField("annotation.Study", models.CASCADE, related_name="+")
+    order = models.JSONField(
+        default=dict, help_text="The recipe, data and settings, where they are not the usual ones."
+    )
 
     def __str__(self) -> str:
         return f"Train after {self.study}"

@@ -5,21 +5,18 @@ from django import forms
 from django.http import Http404, HttpRequest
 from django.utils.functional import cached_property
 
-from corpus.models import NAME_LENGTH, Checkpoint, Dataset
+from corpus.models import NAME_LENGTH, Dataset
 from engines.errors import InputError
 from jobs.pages import FormPage
 from training.models import Snapshot
 from training.pages.choices import dataset_choices, snapshot_choices
 from training.recipes import CONTEXTUAL, RECIPES
+from training.recipes.estimate import estimate
 from training.recipes.recipe import Recipe
 from training.registry import check_web_start
 from training.snapshots.building import PREFIX
 from training.snapshots.views import number
 from training.start import free_name, start_training
-
-# Until this installation has timed a run: two CPU cores without bfloat16, on answers of a sentence or so.
-ASSUMED_ROWS_PER_SECOND = 4
-TRAIN_SHARE = 0.7
 
 
 class TrainForm(forms.Form):
@@ -56,23 +53,17 @@ class TrainForm(forms.Form):
             self.add_error("datasets", "Choose what to train on.")
 
     def estimate(self) -> dict[str, Any] | None:
-        """The rows and the seconds that the contextual recipe would train for, as the form stands."""
-        if self.recipe is not CONTEXTUAL:
+        """As the form stands."""
+        if not self.recipe.takes_snapshots:
             return None
         try:
             settings = self.recipe.clean({key: self[key].value() for key in self.recipe.settings})
         except InputError:
             return None
         chosen = self["snapshot"].value() if "snapshot" in self.fields else ""
-        if snapshot := chosen and Snapshot.objects.published().filter(name=chosen.removeprefix(PREFIX)).first():
-            sizes = [each["train"] for each in snapshot.summary["datasets"]]
-        else:
-            datasets = Dataset.objects.published().filter(name__in=self["datasets"].value() or [])
-            sizes = [round(each.sample_count * TRAIN_SHARE) for each in datasets]
-        rows = sum(min(size, settings["rows_per_dataset"] or size) for size in sizes)
-        last = Checkpoint.objects.filter(details__recipe=self.recipe.name, details__rows_per_second__gt=0).last()
-        pace = last.details["rows_per_second"] if last else ASSUMED_ROWS_PER_SECOND
-        return {"rows": rows, "seconds": round(rows * settings["epochs"] / pace), "like": last} if rows else None
+        snapshot = Snapshot.objects.published().filter(name=(chosen or "").removeprefix(PREFIX)).first()
+        datasets = Dataset.objects.published().filter(name__in=self["datasets"].value() or [])
+        return estimate(self.recipe.name, settings, snapshot, list(datasets))
 
 
 class TrainPage(FormPage):

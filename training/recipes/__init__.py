@@ -11,6 +11,10 @@ from training.snapshots.building import check_data
 from training.snapshots.options import THESIS
 from training.writers.recipes import BDG, PARAPHRASER
 
+PROCESSES = forms.IntegerField(
+    initial=1, min_value=1, max_value=16, help_text="One for each GPU to use. They share out each batch."
+)
+
 CONTEXTUAL = Recipe(
     name="contextual",
     description=(
@@ -45,6 +49,7 @@ CONTEXTUAL = Recipe(
                 ("answers", "Answers only"),
             ],
         ),
+        "processes": PROCESSES,
     },
     check=lambda data, settings: check_data(data),
     function="training.recipes.contextual.train",
@@ -64,6 +69,7 @@ THESIS_RECIPE = Recipe(
             initial=1, min_value=0.001, max_value=10, help_text="The share of the thesis's 5, 6 and 7 epochs to run."
         ),
         **{key: field for key, field in schedule_fields(epochs=1, learning_rate=3e-5).items() if key != "epochs"},
+        "processes": PROCESSES,
     },
     check=lambda data, settings: check_data(data, THESIS),
     function="training.recipes.thesis.train",

@@ -48,7 +48,8 @@ def train(run: Run, order: Order) -> dict[str, Any]:
         order.scratch,
         lambda done, total: run.progress(done, total, "Training"),
         run.plot,
-        adapters=settings["tunes"] == "adapters",
+        tunes=settings["tunes"],
+        processes=settings["processes"],
     )
     kept = max(checks, key=lambda check: check["score"]) if settings["patience"] else checks[-1]
     run.log(f"Ran {checks[-1]['epoch']:g} epochs, and kept the weights of epoch {kept['epoch']:g}.")

@@ -12,7 +12,7 @@ from transformers import AutoConfig
 from jobs.run import Run
 from training.evaluation.rows import key_of, snapshot_rows
 from training.evaluation.running import evaluate
-from training.evaluation.wording import headline, markdown
+from training.evaluation.wording import headline, markdown, stage_tables
 from training.graders.answers import Labelled
 from training.graders.grader import TRAINED_ON, Grader, positive_class
 from training.graders.profile import FILE, STARTER, Profile
@@ -46,6 +46,7 @@ def finish(run: Run, order: Order, snapshot: Snapshot, profile: Profile, details
     }
     card = {"order": order, "profile": profile, "scores": markdown(report), "caveats": profile.caveats}
     card |= {"snapshot": snapshot, "recipe": run.params["recipe"], "base": _public_name(order.model)}
+    card["stages"] = stage_tables(details["stages"])
     (order.output / "README.md").write_text(render_to_string("training/card.md", card), encoding="utf-8")
     return details
 

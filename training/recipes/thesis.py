@@ -1,5 +1,6 @@
 """Baksi's recipe: BERT on (reference, candidate), in three stages that each start from the last."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -17,17 +18,15 @@ from training.graders.tuning import trainable_grader, tune
 from training.models import Side
 from training.recipes.finishing import finish, save_model
 from training.recipes.recipe import Order
+from training.recipes.stages import EPOCHS, stage_for
 from training.snapshots.building import resolve_snapshot
 from training.snapshots.options import THESIS
 
-EPOCHS = {"paraphrase pairs": 5, "generated samples": 6, "PAWS": 7}
 PROFILE = Profile(MODEL_ALONE, sure_from=0.5, question=False, reference_first=True, rules=False)
 
 
 def stage_of(row: Labelled) -> str:
-    if "paws" in f"{row.dataset} {row.generator}".casefold():
-        return "PAWS"
-    return "generated samples" if row.generator else "paraphrase pairs"
+    return stage_for(row.dataset, row.generator)
 
 
 def train(run: Run, order: Order) -> dict[str, Any]:
@@ -35,17 +34,18 @@ def train(run: Run, order: Order) -> dict[str, Any]:
     rows = {side: snapshot_rows(snapshot, side) for side in Side}
     run.progress(0, 0, "Loading the model")
     grader = trainable_grader(order.name, order.base, PROFILE, order.settings["seed"])
-    grader.scorer.model.requires_grad_(True)
     stages = run.state.get("stages") or [{"title": "Before training", "tests": _tests(run, grader, rows[Side.TEST])}]
     if len(stages) > 1:
         safetensors.torch.load_model(grader.scorer.model, order.scratch / f"{len(stages)}.safetensors")
     present = [stage for stage in EPOCHS if any(stage_of(row) == stage for row in rows[Side.TRAIN])]
     if missing := [stage for stage in EPOCHS if stage not in present]:
         run.log(f"Stages left out, as the data has no rows for them: {', '.join(missing)}.")
+    pace = None
     for stage in present[len(stages) - 1 :]:
         own = {side: [row for row in rows[side] if stage_of(row) == stage] for side in Side}
         epochs = EPOCHS[stage] * order.settings["budget"]
         run.log(f"Training on {len(own[Side.TRAIN]):,} rows of {stage}, for {epochs:g} epochs.")
+        began = time.monotonic()
         checks = tune(
             grader,
             own[Side.TRAIN],
@@ -54,7 +54,10 @@ def train(run: Run, order: Order) -> dict[str, Any]:
             order.scratch / stage,
             partial(run.progress, step=f"Training on {stage}"),
             partial(_plot, run, stage),
+            tunes="everything",
+            processes=order.settings["processes"],
         )
+        pace = len(own[Side.TRAIN]) * epochs / (time.monotonic() - began) if run.job.attempt == 1 else None
         stages.append(
             {"title": f"After {stage}", "data": stage, "checks": checks, "tests": _tests(run, grader, rows[Side.TEST])}
         )
@@ -62,7 +65,8 @@ def train(run: Run, order: Order) -> dict[str, Any]:
         run.save_state(stages=stages)
     save_model(grader, order, rows[Side.TRAIN])
     del grader
-    return finish(run, order, snapshot, PROFILE, {"train_rows": len(rows[Side.TRAIN]), "stages": stages})
+    details = {"train_rows": len(rows[Side.TRAIN]), "rows_per_second": pace, "stages": stages}
+    return finish(run, order, snapshot, PROFILE, details)
 
 
 def _plot(run: Run, stage: str, series: str, step: int, value: float) -> None:

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from corpus.models import Checkpoint
 from jobs.commands import JobCommand
 from jobs.models import Job
+from training.evaluation.wording import stage_tables
 from training.models import GRADER
 from training.recipes import RECIPES
 from training.start import start_training
@@ -50,7 +51,10 @@ class Command(JobCommand):
             )
 
     def finish(self, job: Job, **options: Any) -> None:
+        grader = Checkpoint.objects.filter(job=job, kind=GRADER).first()
+        if grader:
+            self.stdout.write(stage_tables(grader.details["stages"]) + "\n\n")
         super().finish(job)
-        if Checkpoint.objects.filter(job=job, kind=GRADER).exists():
+        if grader:
             name = shlex.quote(job.result["checkpoint"])
             self.stdout.write(f"Use it with `answerlab grade --model {name}`, or serve it: `answerlab promote {name}`.")

@@ -1,0 +1,86 @@
+"""Training a pair model on labelled text pairs, in this process."""
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.utils.checkpoint import checkpoint
+
+from engines.adapters import adapting
+from engines.encoder import is_known, pair_logits
+from engines.scoring import PairScorer
+from engines.training import Check, Schedule, fit
+from training.graders.grader import log_odds
+
+Example = tuple[str, str, bool]  # The two texts, and whether the candidate is correct.
+OnStep = Callable[[int, int], None]
+OnPoint = Callable[[str, int, float], None]
+
+# A batch with more tokens is computed in parts, twice: 16 long answers would take over 10 GB at once.
+TOKENS_AT_ONCE = {"cpu": 4096, "cuda": 16384}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    train: Sequence[Example]
+    checked: Sequence[Example]
+    positive: int  # The class that means correct.
+    tunes: str  # "adapters", "layers", or "everything", which adds the word embeddings.
+    schedule: Schedule
+
+
+class PairNetwork(torch.nn.Module):
+    def __init__(self, model: Any, positive: int) -> None:
+        super().__init__()
+        self.model, self.positive = model, positive
+
+    def forward(self, batch: dict[str, torch.Tensor], labels: torch.Tensor) -> dict[str, torch.Tensor]:
+        rows, length = batch["input_ids"].shape
+        size = TOKENS_AT_ONCE[labels.device.type] // length
+        if rows <= size:
+            logits = pair_logits(self.model, batch)
+        else:
+            parts = ({key: ids[at : at + size] for key, ids in batch.items()} for at in range(0, rows, size))
+            logits = torch.cat([checkpoint(pair_logits, self.model, part, use_reentrant=False) for part in parts])
+        return {"loss": binary_cross_entropy_with_logits(log_odds(logits, self.positive), labels)}
+
+
+def fit_pairs(scorer: PairScorer, lesson: Lesson, folder: Path, on_step: OnStep, on_point: OnPoint) -> list[Check]:
+    """Train the scorer's model in place."""
+    model = scorer.model
+    (pairs, labels), (checked_pairs, checked_labels) = _parted(lesson.train), _parted(lesson.checked)
+    encoded = scorer.encode(pairs)
+
+    def validate() -> Check:
+        odds = log_odds(torch.from_numpy(scorer.logits(checked_pairs)), lesson.positive)
+        return {
+            "loss": binary_cross_entropy_with_logits(odds, checked_labels).item(),
+            "accuracy": ((odds >= 0) == checked_labels).float().mean().item(),
+            # Brier's score. The loss would pick an early check for its modesty, which calibration supplies later.
+            "score": -(odds.sigmoid() - checked_labels).square().mean().item(),
+        }
+
+    # Over half of DeBERTa's weights. A batch touches few of them, yet Adam would step through them all.
+    model.get_input_embeddings().requires_grad_(lesson.tunes == "everything")
+    adapters = lesson.tunes == "adapters" and is_known(model.config)
+    with adapting(model, lesson.schedule) if adapters else nullcontext() as optimizer:
+        return fit(
+            PairNetwork(model, lesson.positive),
+            [len(row["input_ids"]) for row in encoded],
+            lambda rows: {"batch": scorer.pad([encoded[row] for row in rows]), "labels": labels[rows]},
+            lesson.schedule,
+            folder,
+            optimizer=optimizer,
+            validate=validate if checked_pairs else None,
+            on_step=on_step,
+            on_point=on_point,
+        )
+
+
+def _parted(examples: Sequence[Example]) -> tuple[list[tuple[str, str]], torch.Tensor]:
+    labels = torch.tensor([correct for _, _, correct in examples], dtype=torch.float32)
+    return [(first, second) for first, second, _ in examples], labels

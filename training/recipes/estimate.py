@@ -1,0 +1,32 @@
+"""How long a grader recipe will train, for the form."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from corpus.models import Checkpoint, Dataset
+from training.models import Snapshot
+from training.recipes.stages import EPOCHS, stage_for
+
+# Until this installation has timed a run: two CPU cores without bfloat16, on answers of a sentence or so.
+ASSUMED_ROWS_PER_SECOND = {"contextual": 5, "thesis": 2.5}
+TRAIN_SHARE = 0.7
+
+
+def estimate(
+    recipe: str, settings: Mapping[str, Any], snapshot: Snapshot | None, datasets: Sequence[Dataset]
+) -> dict[str, Any] | None:
+    """The training rows, the seconds, and the model whose pace that assumes."""
+    if snapshot:
+        parts = [(each["name"], each["generator"], each["train"]) for each in snapshot.summary["datasets"]]
+    else:
+        parts = [(each.name, each.generator, round(each.sample_count * TRAIN_SHARE)) for each in datasets]
+    if recipe not in ASSUMED_ROWS_PER_SECOND or not any(size for *_, size in parts):
+        return None
+    rows, passes = 0, 0.0
+    for name, generator, size in parts:
+        used = min(size, settings.get("rows_per_dataset") or size)
+        rows += used
+        passes += used * (settings.get("epochs") or settings["budget"] * EPOCHS[stage_for(name, generator)])
+    last = Checkpoint.objects.filter(details__recipe=recipe, details__rows_per_second__gt=0).last()
+    pace = last.details["rows_per_second"] if last else ASSUMED_ROWS_PER_SECOND[recipe]
+    return {"rows": rows, "seconds": round(passes / pace), "like": last}
