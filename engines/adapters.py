@@ -51,7 +51,7 @@ def adapting(model: Any, schedule: Schedule) -> Iterator[torch.optim.Optimizer]:
         if isinstance(module, nn.Dropout):
             module.p = 0.0
     adapters = [weights for weights in layers.parameters() if weights.requires_grad]
-    groups = [{"params": head}, {"params": adapters, "lr": RATE * schedule.learning_rate}]
+    groups: list[dict[str, Any]] = [{"params": head}, {"params": adapters, "lr": RATE * schedule.learning_rate}]
     yield torch.optim.AdamW(
         groups, schedule.learning_rate, eps=schedule.adam_epsilon, weight_decay=schedule.weight_decay, fused=True
     )

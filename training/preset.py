@@ -20,7 +20,7 @@ from training.models import FollowUp
 from training.recipes import THESIS_RECIPE
 
 GENERATORS = ("back-translation", "bdg", "paws-paraphrase")
-SETTINGS = {"min_words": 10, "max_sentences": 1, "screening": "thesis", "per_question": 1}
+SETTINGS: dict[str, Any] = {"min_words": 10, "max_sentences": 1, "screening": "thesis", "per_question": 1}
 
 
 def start_thesis(
@@ -78,7 +78,7 @@ def run_thesis(run: Run) -> dict[str, Any]:
 
 def _generated(run: Run, generator: str) -> Dataset:
     """An ordinary generation job, run within this one, which resumes when this one does."""
-    params, job = run.params, Job.objects.filter(pk=run.state.get(generator)).first()
+    params, job = run.params, Job.objects.filter(pk=run.state.get(generator, 0)).first()
     with lifecycle.in_place():
         if job is None:
             source, name = Dataset.objects.named(params["dataset"]), f"{params['name']}-{generator}"

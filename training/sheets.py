@@ -96,7 +96,8 @@ def grade_sheet(run: Run) -> dict[str, Any]:
         }
         for row, each in zip(rows[:SHOWN_ROWS], grading.grades, strict=False)
     ]
-    result = {"grader": grading.grader, "caveats": grading.caveats, "summary": summary, "first_rows": shown}
+    result: dict[str, Any] = {"grader": grading.grader, "caveats": grading.caveats}
+    result |= {"summary": summary, "first_rows": shown}
     result |= {"rows": len(rows), "correct": correct, "incorrect": len(rows) - correct, "unsure": unsure}
     result["url"] = reverse("graded", args=[run.job.pk])
     if not run.params["output"]:

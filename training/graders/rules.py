@@ -7,6 +7,7 @@ from training.graders.answers import Answer, Grade
 from training.graders.terms import negations, sentences, terms
 
 _CLAUSE_END = re.compile(r"[.,;:!?]\s|\b(?:but|and|while|whereas)\b")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _DENIAL_WORDS = frozenset(terms("true case definitely certainly really actually"))
 
 
@@ -82,8 +83,17 @@ def _denies_rival(part: str, wanted: set[str]) -> bool:
     return bool(terms(after)) and wanted <= set(terms(before)) and bool(terms(tokens(before)[-1]))
 
 
+def _offers_several_numbers(answer: Answer) -> bool:
+    """To NLI models and to word overlap alike, "54 or 56" is as good as 56."""
+    offered, wanted = re.split(r", or |, | or ", _plain(answer.candidate)), list(map(_plain, answer.references))
+    if " or " not in answer.candidate.casefold() or not all(map(_NUMBER.fullmatch, [*offered, *wanted])):
+        return False
+    return bool(set(map(float, offered)) - set(map(float, wanted)))
+
+
 TRICKS = {
     "repeats the question": _repeats_question,
     "pastes the passage": _pastes_passage,
     "negates the reference": _negates_reference,
+    "offers several numbers": _offers_several_numbers,
 }

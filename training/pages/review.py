@@ -43,5 +43,5 @@ class ReviewPage(FormPage):
 
     def submit(self, form: ReviewForm) -> Any:
         asked = form.cleaned_data
-        validators = [name for name in asked["validators"].splitlines() if name.strip()]
-        return start_review(**asked | {"validators": validators}, graded=self.graded)
+        asked["validators"] = [name for name in asked["validators"].splitlines() if name.strip()]
+        return start_review(**asked, graded=self.graded)

@@ -24,6 +24,7 @@ PASSAGE = "France lies in western Europe. Its capital is Paris, which stands on 
         ("", "Heat melts the ice, so it shrinks", "Heat doesn't melt the ice, so it shrinks", "negates the reference"),
         ("", "The bulb is not lit", "The bulb is lit", "negates the reference"),
         ("", "Ice floats", "It is not true that ice floats.", "negates the reference"),
+        ("", "56", "54, 56 or 48", "offers several numbers"),
     ],
 )
 def test_decided_without_a_model(question, reference, candidate, reason):
@@ -48,6 +49,8 @@ def test_decided_without_a_model(question, reference, candidate, reason):
         ("", "Neither red nor blue", "not red or blue"),
         ("", "C++", "C"),
         ("", "-3", "3"),
+        ("", "0.5", "1/2 or 0.5"),
+        ("", "2", "2 or 2.0"),
         ("", "水", "火"),
     ],
 )

@@ -34,7 +34,7 @@ class Command(JobCommand):
             text = f"{field.help_text} ({', '.join(defaults)})".replace("%", "%%")
             choices = [value for value, _ in getattr(field, "choices", [])]
             if isinstance(field, forms.FileField):
-                group.add_argument(f"--{key}", type=Path, metavar="FILE", help=field.help_text)
+                group.add_argument(f"--{key}", type=Path, metavar="FILE", help=str(field.help_text))
             else:
                 group.add_argument(f"--{key.replace('_', '-')}", metavar="|".join(choices) or "N", help=text)
 
