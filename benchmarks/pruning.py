@@ -13,13 +13,12 @@ from benchmarks.harness import report
 from engines.lexical import recall
 from training.snapshots.keys import normalise
 
-# name: (files under graded/, the most samples in a batch, what separates references)
+# name: (files under graded/, what separates references)
 SOURCES = {
-    "scientsbank": (["scientsbank-train.csv.gz"], 1000, ""),
-    "beetle": (["beetle-train.csv.gz"], 1000, ""),
-    "evouna": (["evouna-nq.csv.gz"], 1000, "/"),
-    "saf": (["saf-train.csv.gz"], 400, ""),
-    "scientsbank-test": (["scientsbank-unseen-answers.csv", "scientsbank-unseen-questions.csv"], 1000, ""),
+    "scientsbank": (["scientsbank-unseen-answers.csv", "scientsbank-unseen-questions.csv"], ""),
+    "beetle": (["beetle-train.csv.gz"], ""),
+    "evouna": (["evouna-nq.csv.gz"], "/"),
+    "saf": (["saf-train.csv.gz"], ""),
 }
 WRONG_SHARE = 0.05
 THESIS_WORDS = 22
@@ -28,6 +27,7 @@ DRAWS = 200
 
 def add_arguments(parser):
     parser.add_argument("--sources", nargs="+", choices=SOURCES, default=list(SOURCES))
+    parser.add_argument("--batch", type=int, default=400, help="samples in a batch")
     parser.add_argument("--scores", type=Path, help="a folder that keeps the screening scores between runs")
 
 
@@ -36,17 +36,17 @@ def main(args):
         raise SystemExit("Give --data, the folder that holds graded/.")
     django.setup()
     for name in args.sources:
-        saved = args.scores and args.scores / f"{name}.json"
+        saved = args.scores and args.scores / f"{name}-{args.batch}.json"
         if saved and saved.exists():
             pool = json.loads(saved.read_text())
         else:
-            pool = screened(args.data / "graded", *SOURCES[name])
+            pool = screened(args.data / "graded", *SOURCES[name], args.batch)
             if saved:
                 saved.write_text(json.dumps(pool))
         compare(name, [Judged(*sample) for sample in pool])
 
 
-def screened(folder, files, size, separator):
+def screened(folder, files, separator, size):
     """The correct answers of one batch, and three times its wrong ones, for the draws to choose from."""
     from corpus.checkpoints import resolve_model
     from corpus.files.mapping import ColumnMap

@@ -1,32 +1,29 @@
-"""Exporting judgments beside Label Studio, intervals beside scikit-learn, and the report page at three sizes."""
+"""Exporting judgments beside Label Studio, and intervals beside scikit-learn."""
 
 import csv
 import io
 import random
 import tempfile
-import time
 
 import numpy as np
-import psutil
 
 from annotation.statistics.agreement import agreement
 from annotation.statistics.verdicts import Verdicts
 from benchmarks.harness import report, seconds
 from benchmarks.peers import label_studio
-from tests.server import Site, wait_for
+from tests.server import Site
 
 VERDICTS = ("correct", "incorrect", "doubtful")
 VOCABULARY = "river council century bridge market language museum island harbour treaty valley engine the of and in"
-MEASURES = ("export-10k", "intervals", "page")
+MEASURES = ("export-10k", "intervals")
 
 
 def add_arguments(parser):
     parser.add_argument("--only", nargs="+", choices=MEASURES, default=MEASURES)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[1_500, 15_000, 150_000], help="samples, for `page`")
 
 
 def main(args):
-    for name, measure in zip(MEASURES, (export, intervals, page), strict=True):
+    for name, measure in zip(MEASURES, (export, intervals), strict=True):
         if name in args.only:
             measure(args)
 
@@ -98,35 +95,3 @@ def intervals(args):
     times = seconds(ours, 5), seconds(theirs)
     ends = {"ours_kappa": [round(results["ours"][end], 4) for end in ("low", "high")]}
     report("intervals", *times, "s", **ends, peer_kappa=results["peer"].round(4).tolist())
-
-
-def page(args):
-    """Three datasets in Sets I, II and III. `first` includes the job, where the study is large enough for one."""
-    with tempfile.TemporaryDirectory() as home, Site(home, ANSWERLAB_WEB_PROCESSES="1") as site:
-        studies = {size: import_study(site, f"study-{size}", study_rows(size)) for size in args.sizes}
-        session, password = site.api(), site.password()
-        web = psutil.Process(site.serve().pid)
-        site.spawn("worker", "cpu")
-        login = f"{site.url}/admin/login/?next=/admin/"
-        token = session.get(login).cookies["csrftoken"]
-        session.post(login, {"username": "rosa", "password": password, "csrfmiddlewaretoken": token})
-        wait_for(lambda: site.python("from jobs.models import Worker; print(Worker.objects.count())"))
-        for size, pk in studies.items():
-            url = f"{site.url}/admin/studies/{pk}/report/"
-            began = time.perf_counter()
-            wait_for(lambda url=url: session.get(url, allow_redirects=False).status_code == 200, every=0.2)
-            first = time.perf_counter() - began
-            again = seconds(lambda url=url: session.get(url).raise_for_status(), 5)
-            command = seconds(lambda size=size: site.run("report", f"study-{size}", "--output", site.home / "r.html"))
-            memory = max(process.memory_info().rss for process in web.children()) / 2**20
-            report(f"report-page-{size}", again, None, "s", first=first, command=command, web_mib=memory)
-
-
-def study_rows(size):
-    rng, rows = random.Random(0), []
-    for number, sample in enumerate(samples(size)):
-        sample |= {"context": "", "reference": "word " * rng.randint(10, 45), "dataset": f"part {number % 3}"}
-        for validator in (("ana",), ("ana",), ("ben",), ("ben",), ("ana", "ben"))[number % 5]:
-            label = rng.choices(VERDICTS, (95, 4, 1))[0]
-            rows.append({"item": number, "validator": validator, "verdict": label, "label": "correct", **sample})
-    return rows

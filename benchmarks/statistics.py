@@ -27,8 +27,8 @@ TOGETHER = 0.7  # how often a sample copies its question's fate
 
 
 def add_arguments(parser):
-    parser.add_argument("--studies", type=int, default=400, help="simulated studies in each cell of the grid")
-    parser.add_argument("--seed", type=int, default=2022)
+    parser.add_argument("--studies", type=int, default=200, help="simulated studies in each cell of the grid")
+    parser.add_argument("--seed", type=int, default=1)
 
 
 def main(args):
@@ -65,6 +65,7 @@ def true_values(good, slip):
         "observed": observed,
         **dict.fromkeys(("cohen_kappa", "fleiss_kappa", "krippendorff_alpha"), kappa),
         "gwet_ac1": (observed - differ) / (1 - differ),
+        "rare_label": 1 - (1 - observed) / 2 / (1 - said_good),
     }
 
 
@@ -74,7 +75,9 @@ def agreement_coverage(random, studies, size, good, slip, answers):
         is_good, questions = grouped(random, good, size, answers)
         first, second = (is_good ^ grouped(random, slip, size, answers)[0] for _ in range(2))
         used, codes = np.unique([first, second], return_inverse=True)
-        estimates = coefficients(np.eye(len(used))[codes].sum(axis=0), questions)[0]
+        estimates, by_label = coefficients(np.eye(len(used))[codes].sum(axis=0), questions)
+        if not used[0]:
+            estimates["rare_label"] = by_label[0]
         estimates["cohen_kappa"] = cohen_kappa(*codes, questions, len(used))[1]
         for name, estimate in estimates.items():
             if estimate["value"] is not None:  # An undefined coefficient claims nothing.

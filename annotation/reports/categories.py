@@ -31,6 +31,15 @@ def categories(used: Collection[tuple[str, str]]) -> dict[str, str]:
     return {text: meaning.get(key, key) for text, key in keys.items()}
 
 
+def stray_labels(found: Collection[str]) -> list[str]:
+    """A warning, if there are labels beside yes and no: they may be slips of the hand."""
+    words = set(found) - {"", DOUBTFUL}
+    known = {word for word in words if len(word) > 1 and known_label(word)}
+    if len(known) < 2 or known == words:
+        return []
+    return [f"Beside {listed(sorted(known))}, these count as labels of their own: {listed(sorted(words - known))}."]
+
+
 def _check_spellings(words: set[str]) -> None:
     """Beside a third label, "yes" and "1" would count as a disagreement."""
     others = sorted(word for word in words - NO_VERDICT if not known_label(word))

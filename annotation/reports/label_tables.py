@@ -1,13 +1,14 @@
 """A table of labels made elsewhere: one verdict a row, or one column for each validator."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from annotation.reports.categories import categories
+from annotation.reports.categories import categories, stray_labels
 from annotation.reports.columns import Columns
 from corpus.files.cells import cell_text, listed, quoted
 from corpus.files.grid import row_error
@@ -38,7 +39,7 @@ NAMES = {
     "reference": [*REFERENCE, "model answer", "sentence1"],
     "candidate": [*CANDIDATE, "answer", "text", "sentence", "sentence2"],
     "context": ["passage", "paragraph"],
-    "note": ["notes", "comment", "comments"],
+    "note": ["notes", "comment", "comments", "remark", "remarks", "reason", "explanation"],
     "standing": [],
     "picked": [],
     "simulated": [],
@@ -131,7 +132,7 @@ def _long(table: Table, result: LabelTable) -> Iterator[Cast]:
             result.left_out[record["standing"]] += 1
         elif record["validator"]:
             name = " ".join(record["validator"].split())
-            name = names.setdefault(name.casefold(), name)
+            name = names.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
             if len(names) > MAX_VALIDATORS:
                 raise InputError(f"The table is over the limit of {MAX_VALIDATORS:,} validators.")
             if record.get("simulated") and known_label(record["simulated"]) == "correct":
@@ -160,8 +161,8 @@ def _wide(table: Table, chosen: Sequence[str], result: LabelTable) -> Iterator[C
         free = {at: name for at, name in enumerate(table.header) if at not in table.columns.values()}
         derived = [name for at, name in free.items() if at == overall or DERIVED.fullmatch(name_key(name))]
         places = _validator_columns(table, [cells for _, cells in rows], [a for a in free if free[a] not in derived])
-        if derived:
-            result.notes.append(f"Not counted as validators: {listed(derived)}. To count them, list all validators.")
+        if unused := [name for at, name in free.items() if at not in places and at not in table.columns.values()]:
+            result.notes.append(f"Not counted as validators: {listed(unused)}. To count them, list all validators.")
     roles = {role: at for role, at in table.columns.items() if at not in places}
     items = _Items(result)
     for position, (row, cells) in enumerate(rows, 1):
@@ -189,6 +190,10 @@ def _validator_columns(table: Table, rows: list[list[str]], free: list[int]) -> 
     if len(values) < 2:
         raise InputError(f"Found no two validators among the columns {listed(table.header)}. {HOW}")
     spread = Counter(text for counts in values.values() for text in counts)
+    labelled = {at: counts for at, counts in values.items() if _usual(counts, spread)}
+    if len(labelled) > 1:  # Dates or free text cannot be a validator's labels, as a scale in other words could.
+        most = 2 * max(map(len, labelled.values()))
+        values = {at: counts for at, counts in values.items() if at in labelled or len(counts) <= most}
     for at, counts in values.items():
         if 2 * _usual(counts, spread) < counts.total():
             raise InputError(f"Column {quoted(table.header[at])} does not hold the labels of the others. {HOW}")
@@ -202,6 +207,7 @@ def _usual(counts: Counter[str], spread: Mapping[str, int]) -> int:
 
 def _one_each(found: list[Cast], result: LabelTable, *, keep_last: bool) -> list[Cast]:
     category = result.meanings = categories({(cast.validator, cast.label) for cast in found})
+    result.notes += stray_labels(category.values())
     kept: dict[tuple[int, str], Cast] = {}
     for row, item, validator, text, note in found:
         if not (label := category[text]):

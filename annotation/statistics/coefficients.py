@@ -69,6 +69,8 @@ def coefficients(counts: Floats, questions: Codes) -> tuple[Coefficients, list[E
 def cohen_kappa(first: Codes, second: Codes, questions: Codes, labels: int) -> tuple[Estimate, Estimate]:
     """Return the observed agreement and Cohen's kappa of two validators' labels on the same items."""
     width = max(labels, 2)
+    # Which of the two is named first must not change the random draws, or pseudonyms would move an interval.
+    first, second = sorted((first, second), key=lambda codes: (np.bincount(codes).tolist(), codes.tobytes()))
     imagined = _pair_terms(*imagined_pairs(width), width)
     drawn = resample(_pair_terms(first, second, width), questions, imagined)
     sums = drawn.sums / drawn.sums[:, :1]

@@ -28,6 +28,8 @@ def read(tmp_path):
         "ticket,a,b\nx1,y,y\nx2,n,n\nx3,y,n\nx4,y,-\n",
         "Rater ID\tVerdict\tSample\nA\tcorrect\t4\nb\twrong\t3\na\tright\t3\nb\tno\t2\na\tno\t2\nb\t1\t1\na\t1\t1\n",
         LONG + "1,a,Yes\n4,b,\n",
+        LONG.replace(",a,", ",z,").replace("2,b,", "2,B.,"),
+        "id,a,b,when\n1,y,y,1 May\n2,n,n,2 May\n3,y,n,3 May\n4,y,,4 May\n5,,,5 May\n",
         "id,a,b,Gold label,Agree?,decision\n1,y,y,y,y,y\n2,n,n,n,y,n\n3,y,n,n,n,n\n4,y,,y,,y\n",
     ],
 )
@@ -50,6 +52,7 @@ def test_marks_are_said_to_be_unordered_and_ignored_columns_are_named(read):
     notes = " ".join(read("id,a,b,final\n1,1,2,2\n2,3,3,3\n3,2,1,1\n")["notes"])
     assert "unordered categories" in notes
     assert 'Not counted as validators: "final"' in notes
+    assert 'labels of their own: "yse"' in read(LONG + "4,b,yse\n")["notes"][0]
 
 
 def test_doubts_are_counted_both_ways(read):
