@@ -13,6 +13,8 @@ from benchmarks.harness import report
 def add_arguments(parser):
     parser.add_argument("--retrievers", nargs="+", default=["links", "model", "trained"])
     parser.add_argument("--on", choices=["development", "test"], default="test")
+    parser.add_argument("--train-questions", type=int, default=150)
+    parser.add_argument("--epochs", type=float, default=2)
 
 
 def main(args):
@@ -32,7 +34,8 @@ def main(args):
     def measure(retriever):
         options = ["--retriever", retriever]
         if retriever == "trained":
-            answerlab("train", "retriever", "--data", "development", "passages", "--name", "trained")
+            budget = "--train-questions", args.train_questions, "--epochs", args.epochs
+            answerlab("train", "retriever", "--data", "development", "passages", "--name", "trained", *budget)
             options = ["--model", "trained"]
         seconds, _ = answerlab("expand", args.on, "--corpus", "passages", "--name", retriever, *options)
         counts = Job.objects.latest("pk").state["counts"]

@@ -58,7 +58,7 @@ def _vector(cells: list[str], width: int, place: str) -> np.ndarray:
     try:
         vector = np.array(cells, dtype=np.float32)
     except ValueError:
-        vector = np.empty(0)
+        vector = np.empty(0, dtype=np.float32)
     if width < 2 or len(vector) != width or not np.isfinite(vector).all():
         raise InputError(f"{place} should be a word and its numbers, as many on every line, with spaces between.")
     return vector

@@ -23,8 +23,11 @@ from engines.encoder import freeze_for_scoring
 from engines.loading import load_model
 from engines.retrieval.beam import END, Step
 from engines.retrieval.links import Paragraph
-from engines.retrieval.scorers import RECURRENT_WEIGHTS, unread
+from engines.retrieval.scorers import RECURRENT_WEIGHTS, RERANKER_LINK_BONUS, unread
 from engines.scoring import BATCH_TOKENS, PairScorer
+
+# A reranker's logits run to 10 either way, where a sigmoid is flat. Chosen on HotpotQA's development half.
+SOFTENING = 0.3
 
 
 @dataclass
@@ -49,11 +52,12 @@ class Recurrence(nn.Module):
 
     @torch.no_grad()
     def imitate(self, head: nn.Linear) -> None:
-        """Start as the reranker that `head` belongs to, so that a few examples suffice: h is its weights, and stays."""
+        """Start as the untrained search with the reranker that `head` belongs to, so that a few examples suffice."""
         width = len(self.start)
         self.start.copy_(head.weight[0])
-        self.gain.copy_(head.weight.norm())
-        self.bias.copy_(head.bias[0])
+        self.gain.copy_(SOFTENING * head.weight.norm())
+        self.link_bias.fill_(SOFTENING * RERANKER_LINK_BONUS)
+        self.bias.copy_(SOFTENING * head.bias[0] - self.link_bias)
         self.update.weight.copy_(torch.eye(width, 2 * width))
         self.update.bias.zero_()
 

@@ -133,9 +133,9 @@ def judge(run: Run, arms: Sequence[Arm], grader: str) -> str:
     asked = [[_answer(*pair) for pair in arm.answered] for arm in arms]
     unique = list(dict.fromkeys(answer for answers in asked for answer in answers if answer))
     grading = grade(unique, grader, lambda done: run.progress(done, len(unique), "Grading"))
-    grades = {None: Grade(1.0), **dict(zip(unique, grading.grades, strict=True))}
+    grades = dict(zip(unique, grading.grades, strict=True))
     for arm, answers in zip(arms, asked, strict=True):
-        arm.grades = [grades[answer] for answer in answers]
+        arm.grades = [grades[answer] if answer else Grade(1.0) for answer in answers]
     return grading.graded_by
 
 

@@ -52,7 +52,7 @@ HELP = {
 def start_experiment(values: Mapping[str, Any]) -> Job:
     """`values` are a command's options, or a form's or serializer's data. What is blank takes its default."""
     options = Options.pick(values)
-    params = {
+    params: dict[str, Any] = {
         "dataset": "",
         "test": "",
         "readers": list(READERS),

@@ -17,9 +17,9 @@ Report = dict[str, Any]
 
 # Juhl and Feng's Table 1: EM and F1 on original contexts, then on expanded ones.
 PAPER = {
-    "bidaf": ("BiDAF", 0.227, 0.368, 0.148, 0.248),
-    ENCODER.name: ("DistilBERT", 0.366, 0.418, 0.138, 0.155),
-    "reformer": ("Reformer", 0.007, 0.039, 0.002, 0.016),
+    "bidaf": ("BiDAF", (0.227, 0.368, 0.148, 0.248)),
+    ENCODER.name: ("DistilBERT", (0.366, 0.418, 0.138, 0.155)),
+    "reformer": ("Reformer", (0.007, 0.039, 0.002, 0.016)),
 }
 
 
@@ -71,14 +71,16 @@ def _table_one(report: Report) -> Table:
         return [reader, *(Share(score["value"]) for score in scores)]
 
     trainings = [training for training, _ in _pairs(report)]
-    paper = [PAPER[training["recipe"]] for training in trainings]
+    paper: list[list[Cell]] = [
+        [f"{name}, in the paper", *map(Share, scores)] for name, scores in (PAPER[one["recipe"]] for one in trainings)
+    ]
     return Table(
         "Exact match and F1",
         ["Reader", "EM, original", "F1, original", "EM, expanded", "F1, expanded"],
         [
             *(row(training["reader"]) for training in trainings),
             row(RANDOM),
-            *([f"{name}, in the paper", *map(Share, scores)] for name, *scores in paper),
+            *paper,
         ],
         "Each reader is trained on the kind of context that it is tested on, cut at its limit. The paper is Juhl "
         "and Feng's, with 7,200 SQuAD questions to train on and paragraphs from all of Wikipedia.",

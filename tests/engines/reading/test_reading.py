@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from engines.hub import fetch_model
 from engines.reading.examples import Example
 from engines.reading.metrics import exact_match, f1, random_spans
 from engines.reading.pruning import prune
@@ -58,6 +59,29 @@ def test_pruning_reads_the_best_paragraphs_and_keeps_their_offsets(finds_water):
     parts = prune(examples, rank, 3)
     assert list(parts[0]) == [(9, 17), (0, 7)]
     assert [found.span for found in finds_water.read(examples, parts)] == [(9, 14), (0, 5)]
+
+
+def test_a_window_met_again_is_not_read_again(tmp_path, monkeypatch):
+    monkeypatch.setattr("engines.reading.reader.REMEMBERED_WINDOWS", 2)
+    reader, rows = Reader.load(tiny_reader(tmp_path)), []
+    reader.network.register_forward_hook(lambda _, __, output: rows.append(len(output.start_logits)))
+    [alone] = reader.read([Example("why", "cold red water", [])])
+    [padded] = reader.read([Example("why", "blue\n\ncold red water", [])], [{(6, 20): 0.0}])
+
+    assert rows == [1]
+    assert padded == alone._replace(span=(alone.span[0] + 6, alone.span[1] + 6))
+    assert all(found.text for found in reader.read([Example("why", "red " * count, []) for count in range(1, 6)]))
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("full_precision", [False, True])
+def test_a_real_reader_finds_the_answer_in_either_precision(full_precision):
+    reader = Reader.load(fetch_model("distilbert/distilbert-base-cased-distilled-squad"), full_precision=full_precision)
+    context = "Cider is made from apples.\n\nRollo was a Viking who ruled Normandy from Rouen until 928."
+    questions = ["What did Rollo rule?", "When did his rule end?", "What is cider made from?"]
+
+    found = reader.read([Example(one, context, []) for one in questions])
+    assert [one.text for one in found] == ["Normandy", "928", "apples"]
 
 
 def test_scores_are_squads():

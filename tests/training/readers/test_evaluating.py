@@ -5,7 +5,10 @@ from django.core.management import CommandError, call_command
 
 from annotation.models import Item, Judgment, Study, Validator
 from corpus.models import Checkpoint, Dataset
+from engines.errors import InputError
 from engines.reading.examples import Prediction
+from engines.reading.reader import Reader
+from jobs.models import Job
 from tests.generation.expansion.cast import ARTICLES
 
 COAST = "the northern coast of France"
@@ -51,6 +54,28 @@ def test_every_way_of_reading_is_scored_beside_the_original(padded, scripted, re
     assert report["f1"]["value"] == pytest.approx((4 + 0.4) / 5)
     assert report["judged"]["value"] >= 0.8
     assert sum(one["questions"] for one in report["arms"][1]["by_position"]) == 5
+
+
+def test_a_stopped_evaluation_goes_on_where_it_was(wiki, scripted, monkeypatch):
+    asked, read = [], Reader.read
+
+    def failing_once(self, examples, *arguments, **options):
+        asked.extend(example.question for example in examples)
+        if len(asked) == 4:
+            raise InputError("The power went.")
+        return read(self, examples, *arguments, **options)
+
+    monkeypatch.setattr(Reader, "read", failing_once)
+    monkeypatch.setattr("engines.reading.reader.EXAMPLES_AT_ONCE", 2)
+    with pytest.raises(CommandError, match="power"):
+        call_command("evaluate", scripted, "wiki", grader="none")
+    job = Job.objects.get(kind="evaluate-reader")
+    call_command("resume", job.pk)
+    job.refresh_from_db()
+
+    assert [asked.count(question) for question in dict.fromkeys(asked)] == [1, 1, 2, 2, 1]
+    assert job.result["report"]["arms"][0]["em"]["value"] == 1
+    assert not job.folder.exists()
 
 
 def test_an_exported_expansion_still_knows_its_paragraphs(padded, reader, reranker, tmp_path, capsys):
