@@ -1,7 +1,9 @@
 // Draws one item. Its text only ever goes into text nodes.
-import { $, element } from "./page.js";
+import { $, element, tag } from "./page.js";
 
-const WORDS = /([\p{L}\p{M}\p{N}]+)/u;
+// Chinese and Japanese have no spaces, so each of their characters counts as a word.
+const SIGN = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
+const WORDS = new RegExp(String.raw`(${SIGN}|(?:(?!${SIGN})[\p{L}\p{M}\p{N}])+)`, "u");
 const MOST_PAIRS = 1e6; // of words to compare: 1,000 against 1,000
 
 // The places of the words that both lists have in the same order: a longest common subsequence.
@@ -23,17 +25,17 @@ function shared(a, b) {
 
 const words = (text) => text.split(WORDS).filter((_, place) => place % 2).map((word) => word.toLowerCase());
 
+// Words that are not in `same` are marked, and neighbours share one mark.
 function write(target, text, same) {
-  const differs = (place) => same && place % 2 && !same.has((place - 1) / 2);
-  const nodes = document.createDocumentFragment();
-  if (same) text.split(WORDS).forEach((piece, place) => nodes.append(differs(place) ? element("mark", piece) : piece));
-  else if (text) nodes.append(text);
-  target.replaceChildren(nodes);
-  return target;
-}
-
-function tag(text, verdict, target = element("span", "", "tag")) {
-  Object.assign(target, { textContent: text, hidden: !text }).dataset.verdict = verdict ?? "";
+  const pieces = same ? text.split(WORDS) : [text]; // words are at the odd places
+  const differs = (place) => place > 0 && place < pieces.length && !same.has((place - 1) / 2);
+  const runs = [];
+  pieces.forEach((piece, place) => {
+    const marked = place % 2 ? differs(place) : differs(place - 1) && differs(place + 1);
+    if (runs.at(-1)?.marked === marked) runs.at(-1).text += piece;
+    else if (piece) runs.push({ marked, text: piece });
+  });
+  target.replaceChildren(...runs.map((run) => (run.marked ? element("mark", run.text) : run.text)));
   return target;
 }
 

@@ -68,15 +68,26 @@ export function duration(seconds) {
 export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function showRubric(target, text) {
+  const sections = element("div");
+  let part = target;
   target.replaceChildren();
   for (const line of text.split("\n").filter((line) => line.trim())) {
-    if (line.startsWith("- ")) {
-      if (target.lastChild?.tagName !== "UL") target.append(element("ul"));
-      target.lastChild.append(element("li", line.slice(2)));
+    if (line.startsWith("# ")) {
+      part = sections.appendChild(element("section"));
+      part.append(element("h3", line.slice(2)));
+    } else if (line.startsWith("- ")) {
+      if (part.lastChild?.tagName !== "UL") part.append(element("ul"));
+      part.lastChild.append(element("li", line.slice(2)));
     } else {
-      target.append(line.startsWith("# ") ? element("h3", line.slice(2)) : element("p", line));
+      part.append(element("p", line));
     }
   }
+  target.append(sections);
+}
+
+export function tag(text, verdict, target = element("span", "", "tag")) {
+  Object.assign(target, { textContent: text, hidden: !text }).dataset.verdict = verdict ?? "";
+  return target;
 }
 
 export function showIntro(brief, upTo = false) {
@@ -91,9 +102,8 @@ export function showIntro(brief, upTo = false) {
   $("consent").hidden = !brief.consent;
   $("consent-text").textContent = brief.consent;
   $("start").textContent = brief.consent ? "I agree, start" : "Start";
-  // Consent is given after reading: its button waits below the text, and a stray Enter does not press it.
-  $("start").parentNode.className = brief.consent ? "agree" : "start";
   show("intro");
+  // A stray Enter must not give consent.
   if (!brief.consent) $("start").focus({ preventScroll: true });
 }
 

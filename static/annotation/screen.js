@@ -1,7 +1,7 @@
 // The labelling screen: what is shown, and what the keys and buttons do.
 import { Desk } from "./desk.js";
 import { describe, drawItem } from "./item.js";
-import { $, duration, plural, say, setDark, show, showIntro, showRubric, stored, takeToken } from "./page.js";
+import { $, duration, plural, say, setDark, show, showIntro, showRubric, stored, tag, takeToken } from "./page.js";
 
 const { mode, owner = location.pathname, csrfCookie } = document.body.dataset;
 const ruling = mode === "rule";
@@ -23,7 +23,10 @@ let shown = null;
 let shownAt = 0;
 let settledAt = 0;
 let rubricVersion = null;
+let last = null; // what the last key did, so that a slip is noticed
+let entering = null; // "practice" or "test", until the first real item is judged
 const paces = [];
+const drafts = new Map(); // notes that have no verdict to go with yet
 
 // The cookie is read each time, because signing in again changes it.
 const headers = () => ruling
@@ -55,8 +58,10 @@ function render() {
 
   shown = null;
   const settled = !desk.outbox.size && state !== "working";
-  if (!settled) say("Saving your verdicts", "Keep this page open. It goes on by itself once the server has them.");
-  else if (state === "waiting" && code) say(...ENDINGS.finished);
+  if (!settled && !desk.outbox.size) say("Fetching more items", "This page goes on by itself.");
+  else if (!settled) say("Saving your verdicts", "Keep this page open. It goes on by itself once the server has them.");
+  else if (state === "waiting" && code) say("Thank you!", "Your verdicts are saved. Others hold the remaining items, and you need not wait for them.");
+  else if (state === "finished" && !desk.reply.done) say("Nothing is left to judge", "Others have judged every item. Thank you for coming.");
   else say(...ENDINGS[state]);
   $("code").hidden = !(settled && code);
   $("code-text").textContent = code ?? "";
@@ -104,22 +109,26 @@ function renderItem(key) {
   const back = pinned ? desk.past.length - desk.past.indexOf(key) : 0;
   const left = desk.queue.filter((other) => desk.items.get(other).stage === item.stage).length;
   const stage = inFeedback() ? "Practice" : back ? `${plural(back, "item")} back: choose again to change it`
-    : item.stage ? `${item.stage === "test" ? "Test" : "Practice"}: ${left} left` : "";
+    : item.stage ? `${item.stage === "test" ? "Test" : "Practice"}: ${left} left`
+    : entering ? `${entering === "test" ? "You passed the test" : "Practice is over"}: the real items start here` : "";
   show("work");
   Object.assign($("stage"), { textContent: stage, hidden: !stage });
+  tag(last?.text, last?.verdict, $("last"));
   for (const button of $("verdicts").children) {
     button.setAttribute("aria-current", Boolean(pinned) && answer.verdict === button.dataset.verdict);
   }
   $("flag").setAttribute("aria-pressed", Boolean(pinned && answer.flagged));
   $("diff").setAttribute("aria-pressed", differences);
-  $("undo").disabled = $("back").disabled = !canGoBack();
-  $("forward").hidden = !pinned;
+  // Buttons are disabled and never hidden, so that none moves under a finger.
+  $("undo").disabled = !canGoBack() || Boolean(pinned);
+  $("back").disabled = !canGoBack() || (desk.pastIsWhole && key === desk.past[0]);
+  $("forward").disabled = !pinned;
   $("feedback").hidden = !inFeedback();
   $("verdicts").hidden = $("tools").hidden = inFeedback();
   if (key === shown) return;
 
   [shown, shownAt] = [key, performance.now()];
-  $("note").value = answer?.note ?? "";
+  $("note").value = (pinned ? answer.note : drafts.get(key) ?? answer?.note) ?? "";
   $("note-box").hidden = !$("note").value;
   drawItem(item, differences);
   $("announcer").textContent = `${stage || `Item ${desk.done + 1}`}. ${describe(item)}`;
@@ -131,12 +140,15 @@ function judge(verdict, flagged = false) {
   const seconds = Math.round(performance.now() - shownAt) / 1000;
   desk.answer(shown, { verdict, flagged, seconds, note: $("note").value.trim() });
   if (!pinned) paces.push(seconds);
-  started = true;
+  drafts.delete(shown);
+  const word = flagged ? "flagged" : ruling && verdict === "doubtful" ? "left out" : verdict;
+  last = item.stage === "practice" ? null : { verdict, text: `${pinned ? "Changed to" : "Previous item:"} ${word}` };
+  [started, entering] = [true, item.stage];
   pinned = item.stage === "practice" ? shown : null;
   render();
   if (!pinned) return;
   const right = verdict === item.expected;
-  $("feedback").dataset.verdict = right ? "correct" : "incorrect";
+  $("feedback").dataset.verdict = right ? "correct" : "doubtful";
   $("feedback-text").textContent = $("announcer").textContent =
     `${right ? "Yes" : "Not quite"}: this candidate is ${item.expected}. ${item.feedback}`;
   $("next").focus();
@@ -155,13 +167,15 @@ async function earlier(key) {
 
 const actions = {
   async undo() {
-    const key = await earlier(null);
-    if (key) desk.answer(key, { verdict: "", note: desk.answers.get(key).note });
-    if (key) pinned = null;
+    const key = !pinned && (await earlier(null));
+    if (!key) return;
+    desk.answer(key, { verdict: "", note: desk.answers.get(key).note });
+    last = { text: "Undone" };
     render();
   },
   async back() {
     pinned = (await earlier(pinned)) ?? pinned;
+    last = null;
     render();
   },
   forward() {
@@ -197,6 +211,7 @@ function openHelp(title) {
 
 // A note on an earlier item is saved as it is typed in, with the verdict that it had.
 $("note").onchange = () => {
+  if (!pinned) drafts.set(shown, $("note").value);
   if (!pinned || inFeedback()) return;
   const { verdict, flagged } = desk.answers.get(pinned);
   desk.answer(pinned, { verdict, flagged, note: $("note").value.trim() });

@@ -96,6 +96,7 @@ def test_one_key_an_item_from_the_link_to_the_finish(lab, page):
     first = page.inner_text("#candidate")
     press(page, "1")
     assert page.inner_text("#candidate") != first
+    expect(page.locator("#last")).to_have_text("Previous item: correct")
     assert page.inner_text("#candidate") in page.text_content("#announcer")
     expect(page.locator("#count")).to_contain_text("1 of 3 · 1 min left")
     press(page, "23")
@@ -111,7 +112,7 @@ def test_undo_going_back_notes_flags_and_differences(lab, page):
     press(page, "n")
     page.keyboard.type("found 2 faults\n")
     press(page, "f1d")
-    expect(page.locator("#references mark")).to_have_text(["ground", "until", "1931"])
+    expect(page.locator("#references mark")).to_have_text(["ground", "until 1931"])
     saved(page)
 
     page.reload()
@@ -129,6 +130,43 @@ def test_undo_going_back_notes_flags_and_differences(lab, page):
         ("correct", "counted", 0, ""),
         ("incorrect", "counted", 0, "found 2 faults"),
     ]
+
+
+def test_a_note_in_progress_survives_a_look_back(lab, page):
+    begin(page, lab.study())
+    press(page, "1n")
+    page.keyboard.type("half a thought\n")
+    press(page, ["ArrowLeft", "u"])
+    expect(page.locator("#stage")).to_contain_text("1 item back")
+    press(page, ["ArrowRight", "3"])
+    saved(page)
+    assert lab.judgments("verdict, note") == [("correct", ""), ("doubtful", "half a thought")]
+
+
+def test_on_a_phone_one_tap_judges_and_no_button_moves(lab, browser):
+    with browser.new_context(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True) as phone:
+        page = phone.new_page()
+        begin(page, lab.study())
+        buttons = page.locator("#verdicts button, #tools button").all()
+        places = [button.bounding_box() for button in buttons]
+        page.get_by_role("button", name="Incorrect").tap()
+        page.get_by_role("button", name="Back").tap()
+        expect(page.locator("#stage")).to_contain_text("1 item back")
+        assert [button.bounding_box() for button in buttons] == places
+        saved(page)
+    assert lab.judgments() == [("incorrect", "counted")]
+
+
+def test_an_open_page_learns_of_a_new_rubric_and_of_the_closing(lab, page):
+    begin(page, lab.study())
+    lab.api.patch(lab.url, json={"rubric": "Be strict."})
+    press(page, "1")
+    expect(page.get_by_role("dialog", name="The rubric has changed")).to_contain_text("Be strict.")
+    press(page, ["Escape"])
+    lab.api.patch(lab.url, json={"state": "closed"})
+    press(page, "2")
+    expect(page.get_by_role("heading", name="This study has closed")).to_be_visible()
+    assert lab.judgments("standing, rubric_version") == [("counted", 1), ("surplus", 2)]
 
 
 def test_a_held_key_and_a_double_click_judge_once_each(lab, page):
@@ -246,7 +284,9 @@ def test_a_crowd_worker_consents_practises_passes_and_gets_the_code(lab, page):
     expect(page.locator("#stage")).to_have_text("Practice: 1 left")
     press(page, "2")
     expect(page.locator("#feedback")).to_contain_text("Not quite: this candidate is correct. Rye is what it ground.")
-    press(page, ["Enter", "2", "1", "1"])
+    press(page, ["Enter", "2"])
+    expect(page.locator("#stage")).to_contain_text("You passed the test")
+    press(page, "11")
     expect(page.locator("#code")).to_contain_text("C0DE")
     page.goto(arrival)
     expect(page.locator("#code")).to_contain_text("C0DE")
@@ -292,7 +332,7 @@ def test_no_wcag_violations(lab, browser, scheme, width):
         check()
 
 
-def test_a_researcher_creates_watches_and_adjudicates(lab, page):
+def test_a_researcher_creates_watches_and_adjudicates_through_an_expired_sign_in(lab, page):
     lab.site.sign_in(page)
     page.goto(f"{lab.site.url}/admin/studies/new/")
     page.get_by_label("samples (40 samples)").check()
@@ -310,7 +350,11 @@ def test_a_researcher_creates_watches_and_adjudicates(lab, page):
 
     page.get_by_role("link", name="Adjudicate").click()
     expect(page.locator("#others")).to_contain_text("doubtful Ana")
+    session = page.context.cookies()
+    page.context.clear_cookies(name="answerlab_session")
     press(page, "12u1")
+    expect(page.locator("#trouble")).to_contain_text("You are signed out")
+    page.context.add_cookies(session)
     expect(page.locator("#count")).to_contain_text("2 of 16")
     saved(page)
     assert lab.rows("SELECT verdict FROM annotation_ruling WHERE in_force AND study_id = ?") == [("correct",)] * 2
