@@ -14,13 +14,17 @@ from jobs.admin import ReadOnlyAdmin
 
 @admin.register(Study)
 class StudyAdmin(ReadOnlyAdmin):
-    list_display = ["name", "state", "plan", "item_count", "judgments", "imported", "created_at"]
+    list_display = ["name", "state", "kind", "item_count", "judgments", "created_at"]
     list_filter = ["state"]
     search_fields = ["name"]
     list_before_template = "annotation/list_actions.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         return Study.objects.published().with_judged().order_by("-pk")
+
+    @admin.display(description="Plan", ordering="plan")
+    def kind(self, study: Study) -> str:
+        return "Imported" if study.imported else study.get_plan_display()
 
     @admin.display(description="Judgments")
     def judgments(self, study: Any) -> str:
@@ -48,7 +52,7 @@ class StudyAdmin(ReadOnlyAdmin):
 
 @admin.register(Validator)
 class ValidatorAdmin(ModelAdmin):
-    list_display = ["name", "simulated", "studies", "created_at"]
+    list_display = ["validator", "studies", "created_at"]
     fields = ["name", "simulated", "user"]
     readonly_fields = ["simulated"]
     search_fields = ["name"]
@@ -57,6 +61,10 @@ class ValidatorAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Validator]:
         return super().get_queryset(request).prefetch_related("participations__study")
+
+    @admin.display(ordering="name")
+    def validator(self, validator: Validator) -> str:
+        return str(validator)
 
     def studies(self, validator: Validator) -> str:
         return ", ".join(participant.study.name for participant in validator.participations.all())
@@ -77,7 +85,7 @@ class LogAdmin(ReadOnlyAdmin):
 
 @admin.register(Judgment)
 class JudgmentAdmin(LogAdmin):
-    list_display = ["made_at", "validator", "study", "candidate", "verdict", "flagged", "note", "standing"]
+    list_display = ["made_at", "validator", "study", "candidate", "said", "note", "standing"]
     list_filter = ["item__study", "verdict", "standing", "flagged"]
     list_select_related = ()
 
@@ -87,6 +95,10 @@ class JudgmentAdmin(LogAdmin):
     def study(self, judgment: Judgment) -> str:
         study = judgment.item.study
         return f"{study} (imported)" if study.imported else str(study)
+
+    @admin.display(description="Verdict")
+    def said(self, judgment: Judgment) -> str:
+        return "Flagged" if judgment.flagged else judgment.get_verdict_display() or "–"
 
     def candidate(self, judgment: Judgment) -> str:
         return Truncator(judgment.item.sample.candidate).chars(80)

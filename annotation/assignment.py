@@ -17,6 +17,7 @@ from annotation.models.items import AssignmentQuerySet
 # How many items a browser holds ahead: its work while offline. In a pool they are withheld
 # from everyone else, so it holds fewer.
 AHEAD: dict[str, int] = {Study.Plan.SETS: 25, Study.Plan.POOL: 10}
+LEAST_AHEAD = 3
 
 
 def top_up(participant: Participant) -> list[str]:
@@ -31,6 +32,9 @@ def top_up(participant: Participant) -> list[str]:
 
     keys = queries.leased_keys(participant)
     room = AHEAD[study.plan]
+    if study.plan == Study.Plan.POOL:
+        # Or the first to open their link would hold all of a small pool, and the others would wait.
+        room = min(room, max(LEAST_AHEAD, queries.share_left(participant)))
     if study.quota is not None:
         room = min(room, study.quota - participant.done)
     wanted = room - len(keys)
@@ -118,16 +122,11 @@ def may_get_more(participant: Participant) -> bool:
 def workload(participant: Participant) -> int:
     """About how many items this participant will have judged in the end, hidden checks included."""
     study = participant.study
-    others = study.participants.exclude(pk=participant.pk)
     if participant.seat is not None:
-        sets = study.summary["sets"]
-        inherited = sum(others.filter(seat=participant.seat).values_list("counted", flat=True))
-        samples = study.item_count - sets[queries.OTHER_SET[participant.seat]] - inherited
+        earlier = study.participants.filter(seat=participant.seat).exclude(pk=participant.pk)
+        samples = study.seat_size(participant.seat) - sum(earlier.values_list("counted", flat=True))
     else:
-        totals = list(others.values_list("status", "counted"))
-        left = study.planned - participant.counted - sum(counted for _, counted in totals)
-        sharing = 1 + sum(status == Participant.Status.ACTIVE for status, _ in totals)
-        samples = min(study.item_count, participant.counted - (-left // sharing))
+        samples = min(study.item_count, participant.counted + queries.share_left(participant))
     if study.check_every:
         checks = study.items.gold().filter(role=Item.Role.CHECK).count()
         samples += min(checks, samples // (study.check_every - 1))

@@ -108,11 +108,9 @@ def join(study: Study, secret: str, prolific_id: str = "") -> Participant:
             )
         if study.state != Study.State.OPEN:
             raise InputError(f"This study is {study.state} and is not taking anyone new.")
-        admitted = study.participants.filter(from_open_link=True).exclude(
-            status__in=[Participant.Status.EXCLUDED, Participant.Status.FAILED]
-        )
-        judged = sum(study.participants.values_list("counted", flat=True))
-        if admitted.count() >= study.max_participants or judged >= study.planned:
+        present = list(study.participants.only("study", "status", "from_open_link", "counted"))
+        admitted = sum(person.takes_a_place for person in present)
+        if admitted >= study.max_participants or sum(person.counted for person in present) >= study.planned:
             raise InputError("This study is full. Thank you for your interest.")
         participant = Participant.objects.create(
             study=study, validator=people.validator_named(name), from_open_link=True

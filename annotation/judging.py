@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db import transaction
 from django.utils import timezone
 
 from annotation import assignment, queries
+from annotation.group_commit import GroupCommit
 from annotation.models import Assignment, Item, Judgment, Participant, Study, Verdict
 from annotation.models.keys import opaque_key
 
 Standing = Judgment.Standing
 State = Assignment.State
+_writer = GroupCommit()
 
 MAX_REVISIONS = 200  # of one item by one person, so that a link cannot fill the disk
 LONGEST_LOOK = 120.0  # seconds; any longer was a break, and would swamp the mean
@@ -49,14 +50,17 @@ class Desk:
 
 def exchange(participant_id: int, study_id: int, submissions: Sequence[Submission] = ()) -> Desk:
     """Store these verdicts and lease what comes next, in one transaction."""
-    with transaction.atomic():
-        participant = queries.lock_participant(participant_id, study_id)
-        refused = [sent.key for sent in submissions if not _record(participant, sent)]
-        queue = assignment.top_up(participant) if _is_working(participant) else []
-        participant.active_at = timezone.now()
-        queries.save_progress(participant)
-        if submissions and participant.status == Participant.Status.PAUSED:
-            assignment.release(participant.study, participant.assignments.leased())  # after an undo
+    return _writer.run(lambda: _exchange(participant_id, study_id, submissions))
+
+
+def _exchange(participant_id: int, study_id: int, submissions: Sequence[Submission]) -> Desk:
+    participant = queries.lock_participant(participant_id, study_id)
+    refused = [sent.key for sent in submissions if not _record(participant, sent)]
+    queue = assignment.top_up(participant) if _is_working(participant) else []
+    participant.active_at = timezone.now()
+    queries.save_progress(participant)
+    if submissions and participant.status == Participant.Status.PAUSED:
+        assignment.release(participant.study, participant.assignments.leased())  # after an undo
     return Desk(participant, queue, refused)
 
 
@@ -69,11 +73,11 @@ def _is_working(participant: Participant) -> bool:
 
 
 def needs_consent(participant: Participant) -> bool:
-    return bool(participant.study.consent) and participant.consented_at is None
+    return bool(participant.study.consent) and not participant.consent
 
 
 def give_consent(participant: Participant) -> None:
-    Participant.objects.filter(pk=participant.pk, consented_at=None).update(
+    Participant.objects.filter(pk=participant.pk, consent="").update(
         consented_at=timezone.now(), consent=participant.study.consent
     )
 

@@ -49,10 +49,18 @@ def add_validator(study: Study, name: str, *, replaces: Participant | None = Non
         return Participant.objects.create(study=study, validator=validator, seat=seat)
 
 
+def _name_of(user: User) -> str:
+    """A researcher judges under their user name, unless their account has a validator."""
+    return Validator.objects.filter(user=user).values_list("name", flat=True).first() or user.get_username()
+
+
+def may_judge(study: Study, user: User) -> bool:
+    return study.plan == Study.Plan.POOL or study.participants.filter(validator__name__iexact=_name_of(user)).exists()
+
+
 def join_as_researcher(study: Study, user: User) -> Participant:
-    """The researcher's own part in a study: under their user name, unless they have a validator."""
-    validator = Validator.objects.filter(user=user).first()
-    name = validator.name if validator else user.get_username()
+    """The researcher's own part in a study."""
+    name = _name_of(user)
     participant = study.participants.filter(validator__name__iexact=name).first()
     if participant is None:
         if study.plan == Study.Plan.SETS:

@@ -13,6 +13,7 @@ from annotation.models import Assignment, Invitation, Item, Participant, Study
 class Standing:
     participant: Participant
     held: int
+    share: int | None  # in Set I/II/III, the judgments that are theirs to make
     test: gold.Score | None
     checks: gold.Score | None
     link_expires_at: datetime | None
@@ -55,27 +56,43 @@ class Progress:
     def obstacle(self) -> str:
         """Why the study cannot finish with the people that it has, if it cannot."""
         study = self.study
-        if self.complete or study.state == Study.State.CLOSED or study.open_token_hash:
+        if self.complete or study.state == Study.State.CLOSED:
             return ""
         people = [row.participant for row in self.validators]
         active = [person for person in people if person.status == Participant.Status.ACTIVE]
         if study.plan == Study.Plan.SETS:
             for seat, own in ((1, "I"), (2, "II")):
-                size = study.summary["sets"][own] + study.summary["sets"]["III"]
-                left = size - sum(person.counted for person in people if person.seat == seat)
+                left = study.seat_size(seat) - sum(person.counted for person in people if person.seat == seat)
                 if left and all(person.seat != seat for person in active):
                     return f"Nobody is working on Set {own}. Resume or replace its validator."
             return ""
+        if study.open_token_hash:
+            if sum(person.takes_a_place for person in people) < study.max_participants:
+                return ""
+            return (
+                "The open link is full. If people have dropped out, raise its limit in the settings: "
+                "the judgments that they leave can only be made by others."
+            )
+        # Past the last item with nothing leased, nothing will come back to them.
+        leased = any(row.held for row in self.validators)
+        able = [person for person in active if leased or person.cursor < study.item_count]
         room = sum(
             min(study.item_count - person.counted, max(study.quota - person.done, 0))
             if study.quota
             else study.item_count - person.counted
-            for person in active
+            for person in able
         )
-        contributors = sum(bool(person.counted) for person in people if person not in active)
+        contributors = sum(bool(person.counted) for person in people if person.status != Participant.Status.ACTIVE)
         if room < study.planned - self.judged or len(active) + contributors < study.summary["overlap"]:
             return "The active validators cannot give all the judgments that are left. Add more."
         return ""
+
+
+def _share(study: Study, person: Participant, everyone: list[Participant]) -> int | None:
+    if person.seat is None or not person.is_seated:
+        return None
+    before = sum(other.counted for other in everyone if other.seat == person.seat and other != person)
+    return study.seat_size(person.seat) - before
 
 
 def progress_of(study: Study) -> Progress:
@@ -89,6 +106,7 @@ def progress_of(study: Study) -> Progress:
         Standing(
             person,
             held.get(person.pk, 0),
+            _share(study, person, participants),
             tests.get(person.validator_id),
             checks.get(person.validator_id),
             expiry.get(person.pk),

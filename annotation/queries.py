@@ -7,12 +7,17 @@ verdict needs a dozen. Anything rarer than that uses the ORM.
 import json
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from functools import cache
+from math import ceil
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import connection
+from django.db.models import DateTimeField, JSONField, Model
 from django.utils import timezone
 
 from annotation.models import Assignment, Item, Judgment, Participant, Study
+
+M = TypeVar("M", bound=Model)
 
 # The set that each seat never sees. A pool has no seats and no sets.
 OTHER_SET = {1: Item.Set.SECOND.value, 2: Item.Set.FIRST.value, None: "-"}
@@ -43,8 +48,8 @@ class Text(NamedTuple):
 
 
 def _run(sql: str, *params: Any) -> list[Any]:
-    adapt = connection.ops.adapt_datetimefield_value
     with connection.cursor() as cursor:
+        adapt = cursor.db.ops.adapt_datetimefield_value
         cursor.execute(sql, [adapt(p) if isinstance(p, datetime) else p for p in params])
         return cursor.fetchall() if cursor.description else []
 
@@ -53,23 +58,46 @@ def _marks(values: Sequence[object]) -> str:
     return ", ".join(["%s"] * len(values))
 
 
+@cache
+def _plain_columns(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields if not isinstance(field, DateTimeField | JSONField)]
+
+
+def _load(model: type[M], pk: int, suffix: str = "") -> M:
+    """One row. Times and JSON are slow to convert and seldom needed, so they are fetched on first use."""
+    columns = _plain_columns(model)
+    rows = _run(f"""SELECT "{'", "'.join(columns)}" FROM {model._meta.db_table} WHERE id = %s{suffix}""", pk)
+    return model.from_db(connection.alias, columns, rows[0])
+
+
 def lock_study(study_id: int) -> Study:
     """The study, with every other writer to it waiting until this transaction ends.
 
     All changes to who holds or has judged what start here, so they never interleave. SQLite
     has no row locks: its transactions take the whole database as they begin.
     """
-    lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    return Study.objects.raw(f"SELECT * FROM annotation_study WHERE id = %s{lock}", [study_id])[0]
+    return _load(Study, study_id, " FOR NO KEY UPDATE" if connection.features.has_select_for_update else "")
 
 
 def lock_participant(participant_id: int, study_id: int) -> Participant:
     """The participant as they are once their study is locked."""
     study = lock_study(study_id)
-    sql = "SELECT * FROM annotation_participant WHERE id = %s"
-    participant = Participant.objects.raw(sql, [participant_id])[0]
+    participant = _load(Participant, participant_id)
     participant.study = study
     return participant
+
+
+def share_left(participant: Participant) -> int:
+    """The judgments that a pool still needs, divided among its active validators and rounded up."""
+    ((counted, others),) = _run(
+        """SELECT SUM(CASE WHEN id <> %s THEN counted ELSE 0 END),
+                  COUNT(CASE WHEN id <> %s AND status = 'active' THEN 1 END)
+           FROM annotation_participant WHERE study_id = %s""",
+        participant.pk,
+        participant.pk,
+        participant.study_id,
+    )
+    return ceil((participant.study.planned - participant.counted - counted) / (others + 1))
 
 
 def invited(participant_key: str, token_hash: str) -> tuple[int, int] | None:

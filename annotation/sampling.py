@@ -1,24 +1,27 @@
 """Random draws that keep a distribution. Plain values in and out."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def spread(ordered: Sequence[T], count: int, rng: random.Random) -> tuple[list[T], list[T]]:
-    """Take `count` at even steps from a random start; returns those and the rest, in order.
+def spread(lengths: Counter[int], count: int, rng: random.Random) -> Counter[int]:
+    """How many of each length to take: `count` even steps through the sorted lengths, from a random start.
 
-    Every element is equally likely to be taken, and every stretch of the order gives its fair
-    share to within one, so a list sorted by length keeps its distribution of lengths.
+    Every element is equally likely to be taken, and every range of lengths gives its fair share
+    to within one. The work grows with the number of different lengths, not of elements.
     """
+    taken: Counter[int] = Counter()
     if not count:
-        return [], list(ordered)
-    start = rng.randrange(len(ordered))
-    places = {(start + step * len(ordered)) // count for step in range(count)}
-    taken = [ordered[place] for place in sorted(places)]
-    return taken, [element for place, element in enumerate(ordered) if place not in places]
+        return taken
+    total = lengths.total()
+    start, passed, steps = rng.randrange(total), 0, 0
+    for length in sorted(lengths):
+        passed += lengths[length]
+        # Step i lands on element (start + i * total) // count. This many land among those passed:
+        reached = (passed * count - start + total - 1) // total
+        taken[length], steps = reached - steps, reached
+    return +taken
 
 
 def apportion(total: int, weights: Sequence[int]) -> list[int]:

@@ -50,7 +50,7 @@ def create_study(design: Design) -> Study:
         plan=design.plan,
         seed=design.seed,
         summary=drawn.summary,
-        item_count=len(drawn.items),
+        item_count=drawn.summary["samples"],
         planned=drawn.planned,
         show_claimed_label=design.show_claimed_label,
         consent=design.consent.strip(),
@@ -65,7 +65,7 @@ def create_study(design: Design) -> Study:
         rubrics.revise_rubric(study, design.rubric or rubrics.DEFAULT)
         _store_items(study, drawn)
         with transaction.atomic():
-            study.datasets.set(drawn.datasets)
+            study.datasets.set([source.dataset for source, _ in drawn.sources])
             for number, name in enumerate(design.validators, start=1):
                 Participant.objects.create(
                     study=study,
@@ -82,9 +82,9 @@ def create_study(design: Design) -> Study:
 def _store_items(study: Study, drawn: Draw) -> None:
     def rows() -> Iterator[tuple[object, ...]]:
         picked = bool(drawn.design.picked)
-        for position, (sample_id, name, needed) in enumerate(drawn.items, start=1):
+        for position, (sample_id, name, needed) in enumerate(drawn.items(), start=1):
             yield sample_id, opaque_key(), "sample", name, picked, position, needed, needed, "", ""
-        for sample_id, role, expected, feedback in drawn.gold:
+        for sample_id, role, expected, feedback, _ in drawn.gold:
             yield sample_id, opaque_key(), role, "", True, 0, 0, 0, expected, feedback
 
     # Five times as fast as bulk_create, which matters from 100,000 samples up.

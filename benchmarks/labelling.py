@@ -12,10 +12,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import report, seconds
-from benchmarks.labelling_tools import NEXT_ITEM, answerlab, potato
+from benchmarks.labelling_tools import STOPWATCH, answerlab, potato
 
 PARTS = ("cycle-1k", "cycle-50k", "cycle-500k", "concurrent", "browser")
 CYCLES = 200
@@ -86,33 +86,25 @@ def judgments_a_second(tool):
 def in_chromium(tool, browser):
     """The bytes received until the first item is shown, and the median time from key to next item."""
 
-    def next_item(old):
-        while True:
-            try:
-                return page.evaluate(NEXT_ITEM, [tool.candidate, old])
-            except Error as error:  # Potato loads a new page for each item
-                if "destroyed" not in error.message:
-                    raise
+    def milliseconds_since_key():
+        waited = "() => Math.max(sessionStorage.shown - (sessionStorage.pressed ?? 0), 0)"
+        return page.wait_for_function(waited, polling=100).json_value()
 
     with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         page, received = context.new_page(), []
         devtools = context.new_cdp_session(page)
         devtools.send("Network.enable")
         devtools.on("Network.loadingFinished", lambda event: received.append(event["encodedDataLength"]))
-        # The clock starts in the page, at the first key, so that Playwright's own delay counts for neither.
-        page.add_init_script(
-            "addEventListener('keydown', (e) => e.key === '1' &&"
-            " sessionStorage.setItem('pressed', performance.timeOrigin + e.timeStamp), true)"
-        )
+        page.add_init_script(STOPWATCH % json.dumps(tool.candidate))
         tool.open(page)
-        text, _ = next_item("")
+        milliseconds_since_key()
         page.wait_for_load_state("networkidle")
         first_load, times = sum(received), []
         for _ in range(KEY_PRESSES):
-            page.wait_for_timeout(700)  # a quick reader; Potato ignores keys until its scripts are ready
+            page.wait_for_timeout(400)  # Potato ignores keys until its scripts are ready
             tool.press(page)
-            text, shown = next_item(text)
-            times.append(shown - float(page.evaluate("sessionStorage.pressed")))
+            page.wait_for_timeout(400)  # asking the page at once would compete with its drawing
+            times.append(milliseconds_since_key())
     return first_load, statistics.median(times)
 
 

@@ -11,16 +11,22 @@ import requests
 
 from tests.server import Site, answers, free_port, kill, wait_for
 
-# Resolves when the candidate on screen is no longer `old`, after the frame that draws it.
-NEXT_ITEM = """([selector, old]) => new Promise((resolve) => {
+# Runs in every page. From its loading, and from each first key, it waits for the frame that draws
+# a new candidate. Both ends are timed in the page, so Playwright's own delay counts for neither tool.
+STOPWATCH = """(() => {
     const look = () => {
-        const node = document.querySelector(selector);
+        const node = document.querySelector(%s);
         const text = node?.checkVisibility() && node.textContent.trim();
-        if (text && text !== old) setTimeout(() => resolve([text, performance.timeOrigin + performance.now()]));
-        else requestAnimationFrame(look);
+        if (!text || text === sessionStorage.text) return requestAnimationFrame(look);
+        setTimeout(() => Object.assign(sessionStorage, { shown: performance.timeOrigin + performance.now(), text }));
     };
     requestAnimationFrame(look);
-})"""
+    addEventListener("keydown", (event) => {
+        if (event.key !== "1") return;
+        sessionStorage.pressed = performance.timeOrigin + event.timeStamp;
+        requestAnimationFrame(look);
+    }, true);
+})()"""
 
 
 def new_session():

@@ -97,6 +97,11 @@ class Participant(models.Model):
         """Still part of the study: a verdict that arrives from them now can count."""
         return self.status in (self.Status.ACTIVE, self.Status.PAUSED)
 
+    @property
+    def takes_a_place(self) -> bool:
+        """Counts towards the most people that the open link admits."""
+        return self.from_open_link and self.status not in (self.Status.EXCLUDED, self.Status.FAILED)
+
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> InvitationQuerySet:

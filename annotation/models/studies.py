@@ -98,6 +98,11 @@ class Study(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("study-progress", args=[self.pk])
 
+    def seat_size(self, seat: int) -> int:
+        """The samples of the first or second validator in Set I/II/III."""
+        sets = self.summary["sets"]
+        return sets["I" if seat == 1 else "II"] + sets["III"]
+
     @property
     def rubric(self) -> Rubric | None:
         """The version in force. Imported studies have none."""

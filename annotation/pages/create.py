@@ -1,6 +1,6 @@
 """The one form that creates a study, with a preview of the draw."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from django import forms
@@ -8,8 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotation import invitations, rubrics, studies
-from annotation.design import THESIS_SETS, Design
+from annotation.design import MAX_VALIDATORS, THESIS_SETS, Design
 from annotation.models import Study
+from annotation.models.keys import opaque_key
 from annotation.pages.progress import page_with_links
 from corpus.models import Dataset
 from engines.errors import InputError
@@ -38,7 +39,12 @@ class StudyForm(forms.Form):
     with_samples = Dataset.objects.published().filter(sample_count__gt=0).order_by("-pk")
 
     name = forms.CharField(help_text="Validators never see it.")
-    datasets = DatasetsField(with_samples, widget=forms.CheckboxSelectMultiple, help_text="Shuffled together.")
+    datasets = DatasetsField(
+        with_samples,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Shuffled together. Choose right and wrong answers, or validators learn what to expect.",
+        error_messages={"required": "Choose at least one."},
+    )
     validators = text(3, help_text="One name a line. Each gets a link. Use your user name to take part yourself.")
     plan = forms.ChoiceField(
         initial=Study.Plan.SETS,
@@ -115,7 +121,12 @@ class CreateStudyPage(FormPage):
         context: dict[str, Any] = {}
         try:
             if form.is_valid():
-                context["summary"] = studies.preview_study(form.design()).summary
+                design = form.design()
+                # The draw does not depend on who judges, so it is shown before they are named.
+                wanted = 2 if design.plan == Study.Plan.SETS else design.overlap
+                missing = context["missing"] = max(min(wanted, MAX_VALIDATORS) - design.people, 0)
+                named = [*design.validators, *(opaque_key() for _ in range(missing))]
+                context["summary"] = studies.preview_study(replace(design, validators=named)).summary
             else:
                 name, errors = next(iter(form.errors.items()))
                 context["problem"] = f"{form[name].label}: {errors[0]}"

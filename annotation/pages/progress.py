@@ -1,10 +1,11 @@
 """A study's page: live progress, and everything that a researcher does to a running study."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -32,14 +33,16 @@ class OfStudy(AdminFrame):
 class ProgressPage(OfStudy, Page):
     template_name = "annotation/progress.html"
 
+    def live(self) -> dict[str, Any]:
+        may_judge = people.may_judge(self.study, cast(User, self.request.user))
+        return {"study": self.study, "progress": progress_of(self.study), "may_judge": may_judge}
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(
-            title=self.study.name, study=self.study, progress=progress_of(self.study), **kwargs
-        )
+        return super().get_context_data(title=self.study.name, **self.live(), **kwargs)
 
     def get(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         if "live" in request.GET:
-            return render(request, "annotation/live.html", {"study": self.study, "progress": progress_of(self.study)})
+            return render(request, "annotation/live.html", self.live())
         return super().get(request, *args, **kwargs)
 
     def post(self, request: Any, pk: int) -> HttpResponse:
@@ -118,9 +121,11 @@ class SettingsForm(forms.ModelForm):
 
 
 class SettingsPage(OfStudy, FormPage):
-    title = "Rubric and settings"
     form_class = SettingsForm
     submit_label = "Save"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(title=f"{self.study}: rubric and settings", **kwargs)
 
     def get_form_kwargs(self) -> dict[str, Any]:
         rubric = self.study.rubric
@@ -130,4 +135,6 @@ class SettingsPage(OfStudy, FormPage):
         }
 
     def submit(self, form: SettingsForm) -> Study:
-        return studies.change_settings(self.study, **form.cleaned_data)
+        study = studies.change_settings(self.study, **form.cleaned_data)
+        messages.success(self.request, f"Saved. The rubric in force is version {study.rubric_version}.")
+        return study

@@ -24,7 +24,7 @@ def _item(text: queries.Text, claimed: bool) -> dict[str, Any]:
         "candidate": text.candidate,
         "context": _around_answer(text.context or "", text.references),
     }
-    if claimed and text.role != Item.Role.TEST:
+    if claimed and text.role == Item.Role.SAMPLE:
         item["claimed"] = text.label
     if text.role == Item.Role.TEST:
         item["stage"] = "test"
@@ -60,9 +60,14 @@ def desk(desk: judging.Desk, have: Collection[str]) -> dict[str, Any]:
         "now": now(),
     }
     # Someone who is paid for the work is not kept waiting for items that may never come back.
-    if participant.from_open_link and participant.answered and state in ("finished", "waiting", "closed"):
+    if participant.from_open_link and state in ("finished", "waiting", "closed") and _has_worked(participant):
         reply["completion_code"] = study.completion_code
     return reply
+
+
+def _has_worked(participant: Participant) -> bool:
+    """Practice and the test count: the samples may have run out while they sat them."""
+    return bool(participant.answered) or participant.assignments.filter(state=Assignment.State.JUDGED).exists()
 
 
 def _state(desk: judging.Desk) -> str:

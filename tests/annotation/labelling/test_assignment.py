@@ -42,13 +42,32 @@ def test_exactly_k_different_people_judge_each_sample():
 def test_two_people_are_not_given_one_item():
     study = make_pool(15)
     first, second = (browser_of(study, name).sync()["queue"] for name in ("Ana", "Ben"))
-    assert (len(first), len(second), set(first) & set(second)) == (10, 5, set())
+    assert (len(first) + len(second), set(first) & set(second)) == (15, set())
+
+
+@pytest.mark.parametrize(("size", "held"), [(12, [4, 4, 4]), (60, [10, 10, 10])])
+def test_the_first_to_come_does_not_hold_all_of_a_small_pool(size, held):
+    study = make_pool(size, validators=["A", "B", "C"])
+    assert [len(browser_of(study, name).sync()["queue"]) for name in "ABC"] == held
+
+
+def test_people_who_are_just_enough_on_paper_are_warned_about_and_the_stall_is_named():
+    study = make_pool(10, validators=list("ABCDE"), overlap=3, quota=6)
+    assert "7 are sure to make them all" in study.summary["notes"][0]
+    for name in "ABCDE":
+        browser_of(study, name).finish()
+    assert "Add more" in progress_of(study).obstacle
+
+    people.add_validator(study, "F")
+    assert not progress_of(study).obstacle
+    browser_of(study, "F").finish()
+    assert progress_of(study).complete
 
 
 def test_finished_is_not_shown_while_items_are_only_leased():
     study = make_pool(5)
     browser_of(study, "Ana").sync()
-    assert browser_of(study, "Ben").sync()["state"] == "waiting"
+    assert browser_of(study, "Ben").finish()["state"] == "waiting"
     assert not progress_of(study).complete
 
 
@@ -113,7 +132,7 @@ def test_a_replacement_gets_what_is_left_and_no_judgment_is_lost():
 
 
 def test_pausing_requeues_unjudged_items_and_keeps_the_judged():
-    study = make_pool(4)
+    study = make_pool(3)
     ana = browser_of(study, "Ana")
     held = ana.sync()["queue"]
     ana.sync(verdict(held[0]))
@@ -153,7 +172,7 @@ def test_the_next_item_and_the_overview_take_no_more_work_in_a_large_study():
         connection.connection.set_progress_handler(None, 0)
         return len(steps)
 
-    small = database_steps(40)
+    small = database_steps(80)
     assert database_steps(800) < 1.3 * small
 
 

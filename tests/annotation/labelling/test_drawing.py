@@ -35,8 +35,8 @@ def test_the_seed_decides_the_draw_and_the_preview_is_what_gets_stored():
     assert not Study.objects.exists() and not Validator.objects.exists()
 
     study = studies.create_study(Design(**design, seed=3))
-    assert list(study.items.order_by("position").values_list("sample", "set", "needed")) == preview.items
-    assert draw(Design(**design, seed=4)).items != preview.items
+    assert list(study.items.order_by("position").values_list("sample", "set", "needed")) == preview.items()
+    assert draw(Design(**design, seed=4)).items() != preview.items()
 
 
 def test_too_few_samples_scale_the_sets_down_and_say_so():
@@ -52,8 +52,21 @@ def test_scaling_keeps_a_shared_set(total, parts):
 
 def test_every_sample_is_equally_likely_to_be_drawn():
     rng = random.Random(0)
-    times = Counter(element for _ in range(7000) for element in spread(range(7), 3, rng)[0])
-    assert [times[element] for element in range(7)] == pytest.approx([3000] * 7, rel=0.05)
+    draws = [spread(Counter({10: 1, 11: 4, 30: 2}), 3, rng) for _ in range(7000)]
+    assert {draw.total() for draw in draws} == {3}
+    assert sum(draws, Counter()) == pytest.approx({10: 3000, 11: 12_000, 30: 6000}, rel=0.05)
+
+
+def test_samples_of_one_length_are_drawn_at_random():
+    design = {"name": "s", "datasets": [make_dataset(size=6, words=lambda n: 10)], "plan": "pool", "validators": ["A"]}
+    assert len({draw(Design(**design, samples=1, seed=seed)).items()[0] for seed in range(40)}) == 6
+
+
+def test_previewing_again_reads_no_samples(django_assert_num_queries):
+    design = {"name": "s", "datasets": [make_dataset()], "validators": ["A", "B"]}
+    draw(Design(**design))
+    with django_assert_num_queries(0):
+        assert draw(Design(**design, sets=(2, 2, 1))).summary["sets"] == {"I": 2, "II": 2, "III": 1}
 
 
 def test_a_pool_can_overlap_on_a_share():

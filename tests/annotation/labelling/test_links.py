@@ -5,10 +5,11 @@ import pytest
 from django.core import serializers
 from django.utils import timezone
 
-from annotation import invitations, people
+from annotation import invitations, people, studies
 from annotation.models import Invitation, Participant, Study
 from annotation.models.keys import opaque_key
-from tests.annotation.labelling.cast import Browser, browser_of, make_pool, make_study, standings, verdict
+from annotation.progress import progress_of
+from tests.annotation.labelling.cast import Browser, browser_of, make_gold, make_pool, make_study, standings, verdict
 
 pytestmark = pytest.mark.django_db
 
@@ -101,6 +102,15 @@ class TestOpenLink:
         reply = worker.finish()
         assert (reply["done"], reply["completion_code"]) == (3, "C0DE")
 
+    def test_whoever_sat_the_test_gets_the_code_though_the_samples_ran_out(self):
+        self.study = make_pool(2, name="tested", open_link=True, completion_code="C0DE", gold=make_gold(), practice=1)
+        self.door = Browser(invitations.open_link(self.study))
+        worker, idler = self.join("slow"), self.join("idle")
+        browser_of(self.study, "Ana").finish()
+        assert worker.finish()["completion_code"] == "C0DE"
+        studies.close_study(self.study)
+        assert "completion_code" not in idler.sync()
+
     def test_looking_takes_no_place_and_a_retry_takes_one(self):
         assert self.door.post("join", {}).json()["brief"]["total"] == 3
         assert not self.study.participants.exists()
@@ -115,6 +125,7 @@ class TestOpenLink:
     def test_the_cap_holds_and_an_exclusion_frees_a_place(self):
         self.join("one"), self.join("two")
         assert "full" in self.join("three")
+        assert "open link is full" in progress_of(Study.objects.get()).obstacle
         people.set_status(self.study.participants.first(), "excluded")
         assert self.join("three").sync()["state"] == "working"
 

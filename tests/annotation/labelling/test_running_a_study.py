@@ -38,6 +38,14 @@ def test_the_form_previews_then_creates_and_shows_working_links(web):
     assert "already a study" in web.post(reverse("study-create"), form).text
 
 
+def test_the_draw_is_previewed_before_anyone_is_named_and_not_created(web):
+    form = filled_in(validators="")
+    preview = web.post(reverse("study-create"), form | {"preview": "1"}).text
+    assert "4 / 4 / 2" in preview and "Name 2 more validators" in preview
+    assert "takes two validators" in web.post(reverse("study-create"), form).text
+    assert not Study.objects.exists()
+
+
 def test_the_form_makes_a_crowd_study(web):
     page = web.post(reverse("study-create"), filled_in(plan="pool", validators="", open_link="on", quota=4)).text
     assert Browser(LINK.search(page)[0]).post("join", {}).json()["brief"]["total"] == 4
