@@ -94,11 +94,19 @@ def _text(cell: Any) -> str:
 def _write_delimited(path: Path, header: Sequence[str], rows: Rows, separator: str) -> None:
     # Excel reads UTF-8 only behind a byte-order mark.
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        # Every text is quoted, as a spreadsheet that splits at ";" would otherwise start a new
-        # cell, and so perhaps a formula, in the middle of one.
-        writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
         csv.writer(file, delimiter=separator).writerow(map(guard, header))
-        writer.writerows([cell if _is_number(cell) else guard(_text(cell)) for cell in cells] for cells in rows)
+        # csv.writer looks at every character, and takes nearly twice as long over rows with contexts.
+        file.writelines(separator.join(map(_field, cells)) + "\r\n" for cells in rows)
+
+
+def _field(cell: Any) -> str:
+    if type(cell) is not str:
+        if _is_number(cell):
+            return repr(cell)
+        cell = _text(cell)
+    # Every text is quoted, as a spreadsheet that splits at ";" would otherwise start a new
+    # cell, and so perhaps a formula, in the middle of one.
+    return '"' + guard(cell).replace('"', '""') + '"'
 
 
 def _is_number(cell: Any) -> bool:

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from training.snapshots.balancing import Stratum
-from training.snapshots.keys import QuestionKeys, sample_key
+from training.snapshots.keys import QuestionKeys, normalise, sample_key
 from training.snapshots.splitting import Entry, split
 
 SAMPLES = 30
@@ -39,3 +39,8 @@ def test_short_references_and_exam_boilerplate_tie_nothing_together():
 
 def test_a_paraphrase_pair_is_the_same_either_way_round():
     assert sample_key("", ["One sentence."], "Another one.") == sample_key("", ["another one"], "one sentence")
+
+
+@given(st.text(st.characters(codec="ascii")))
+def test_ascii_text_is_normalised_as_any_other_is(text):
+    assert normalise(f"a {text}") == normalise(f"ａ {text}")
