@@ -14,7 +14,7 @@ WORDS = {
     "incorrect": "incorrect,wrong,no,n,false,f,0,fail,negative,not correct,not equivalent,not paraphrase,✗,✘",
 }
 KNOWN = {word: label for label, words in WORDS.items() for word in words.split(",")}
-NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d+)?|\.\d+)")
+NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][+-]?\d{1,2})?")
 
 
 def known_label(text: str) -> str | None:
@@ -50,6 +50,7 @@ def label_reader(column_map: ColumnMap) -> Callable[[str], str]:
 
 
 def _number(text: str) -> float | None:
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 

@@ -38,6 +38,10 @@ def test_a_pass_mark_turns_marks_into_labels(save):
     ]
 
 
+def test_marks_as_spreadsheets_and_asian_keyboards_write_them(save):
+    assert labels(save, ["4.5E+00", "２．５"], pass_mark=3) == ["correct", "incorrect"]
+
+
 def test_listed_values_turn_into_labels(save):
     assert labels(save, ["A", "Partly", "correct"], correct="a, b", incorrect="partly") == [
         "correct",
