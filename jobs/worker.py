@@ -1,9 +1,11 @@
 """A worker process: one Celery task runs every kind of job."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.db import close_old_connections
 from django.utils import timezone
 
@@ -37,6 +39,8 @@ def work(queues: Sequence[str]) -> None:
     def beat() -> None:
         Worker.objects.update_or_create(name=name, defaults={"queues": list(queues), "heartbeat_at": timezone.now()})
 
+    # Celery warns root about pickled messages, and advises an option that we lack. Ours are JSON.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     broker.prepare()
     beat()
     try:
