@@ -32,9 +32,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot serve on {host}:{port}: {reason}. Choose another --host or --port.") from None
     names = _own_names() if host in EVERY_INTERFACE else [f"[{host}]" if ":" in host else host]
     settings.ALLOWED_HOSTS += names
-    if not os.environ.get("ANSWERLAB_PUBLIC_URL"):
+    if not settings.CONFIGURED_URL:
         settings.PUBLIC_URL = f"http://{names[0]}:{listener.getsockname()[1]}"
-        storage.remember_address(settings.HOME, settings.PUBLIC_URL)
+    storage.remember_address(settings.HOME, settings.PUBLIC_URL)
     return listener
 
 

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from django.conf import global_settings
 
 from answerlab import navigation, storage
+from answerlab.environment import address, matching, postgresql, read, whole_number
 
 env = environ.Env()
 
@@ -68,14 +70,14 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 USE_I18N = False
-TIME_ZONE = env.str("ANSWERLAB_TIME_ZONE", default="UTC")
+TIME_ZONE = read("ANSWERLAB_TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, "a zone such as Europe/Berlin")
 
 # Storage
 
 FILE_UPLOAD_HANDLERS = ["corpus.uploads.SizeLimit", *global_settings.FILE_UPLOAD_HANDLERS]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if env.str("DATABASE_URL", default=""):
-    DATABASES = {"default": {**env.db_url("DATABASE_URL"), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+if database := read("DATABASE_URL", {}, postgresql, "postgres://USER:PASSWORD@HOST:PORT/NAME, or unset for SQLite"):
+    DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
         "default": {
@@ -94,13 +96,16 @@ else:
 
 # Jobs
 
-REDIS_URL = env.str("REDIS_URL", default="")
-JOB_STALE_SECONDS = env.float("ANSWERLAB_JOB_STALE_SECONDS", default=45)
+REDIS_URL = read("REDIS_URL", "", matching(r"rediss?://.+"), "redis://HOST:PORT/NUMBER")
+JOB_STALE_SECONDS = read("ANSWERLAB_JOB_STALE_SECONDS", 45, whole_number, "a whole number above 0")
 
 # Address and sign-in
 
-WEB_PROCESSES = env.int("ANSWERLAB_WEB_PROCESSES", default=2)
-PUBLIC_URL = (env.str("ANSWERLAB_PUBLIC_URL", default="") or storage.last_address(HOME)).rstrip("/")
+WEB_PROCESSES = read("ANSWERLAB_WEB_PROCESSES", 2, whole_number, "a whole number above 0")
+CONFIGURED_URL = read(
+    "ANSWERLAB_PUBLIC_URL", "", address, "an address with no path, such as https://answers.example.org"
+)
+PUBLIC_URL = CONFIGURED_URL or storage.last_address(HOME)
 ALLOWED_HOSTS = [
     "127.0.0.1",
     "localhost",
@@ -110,7 +115,7 @@ ALLOWED_HOSTS = [
 ]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 # An https address means that a proxy ends TLS in front of us and sets the X-Forwarded headers.
-BEHIND_PROXY = PUBLIC_URL.startswith("https://")
+BEHIND_PROXY = CONFIGURED_URL.startswith("https://")
 if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
@@ -136,6 +141,9 @@ AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 # API
 
+API_RATE = read(
+    "ANSWERLAB_API_RATE", "200/s", matching(r"[1-9][0-9]*/[smhd][a-z]*"), "a rate such as 200/s or 5000/hour"
+)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "answerlab.tokens.TokenAuthentication",
@@ -146,7 +154,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 100,
     "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
-    "DEFAULT_THROTTLE_RATES": {"user": env.str("ANSWERLAB_API_RATE", default="200/s")},
+    "DEFAULT_THROTTLE_RATES": {"user": API_RATE},
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "answerlab.api.handle_exception",
     "URL_FORMAT_OVERRIDE": None,

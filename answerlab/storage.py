@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -10,7 +11,13 @@ from platformdirs import user_data_path
 
 def open_home() -> Path:
     home = Path(os.environ.get("ANSWERLAB_HOME") or user_data_path("answerlab")).expanduser().resolve()
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # A folder that its user has just made is open to every account on the machine.
+        if not any(home.iterdir()) and home.stat().st_uid == os.geteuid():
+            home.chmod(0o700)
+    except OSError as error:
+        sys.exit(f"{home} cannot be AnswerLab's home: {error.strerror}. Set ANSWERLAB_HOME to another folder.")
     return home
 
 
