@@ -1,14 +1,15 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 from unfold.admin import ModelAdmin
 from unfold.paginator import InfinitePaginator
 
-from annotation.models import Judgment, Ruling, Study, Validator
+from annotation import studies
+from annotation.models import Item, Judgment, Ruling, Study, Validator
 from jobs.admin import ReadOnlyAdmin
 
 
@@ -39,9 +40,10 @@ class StudyAdmin(ReadOnlyAdmin):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
         """Totals, where Django would list every item. Judgments and rulings keep a study."""
         (study,) = objs
-        kept = {"judgments": Judgment.objects.filter(item__study=study).count(), "rulings": study.rulings.count()}
-        protected = [f"{count:,} {what}" for what, count in kept.items() if count]
-        return [f"{study} (its samples stay in their datasets)"], {"studies": 1}, set(), protected
+        return [f"{study} (its samples stay in their datasets)"], {"studies": 1}, set(), studies.dependants(study)
+
+    def delete_model(self, request: HttpRequest, study: Study) -> None:
+        studies.delete_study(study)
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("study-create")
@@ -52,7 +54,7 @@ class StudyAdmin(ReadOnlyAdmin):
 
 @admin.register(Validator)
 class ValidatorAdmin(ModelAdmin):
-    list_display = ["validator", "studies", "created_at"]
+    list_display = ["validator", "taking_part", "created_at"]
     fields = ["name", "simulated", "user"]
     readonly_fields = ["simulated"]
     search_fields = ["name"]
@@ -66,11 +68,15 @@ class ValidatorAdmin(ModelAdmin):
     def validator(self, validator: Validator) -> str:
         return str(validator)
 
-    def studies(self, validator: Validator) -> str:
+    @admin.display(description="Studies")
+    def taking_part(self, validator: Validator) -> str:
         return ", ".join(participant.study.name for participant in validator.participations.all())
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False  # they are added to a study
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and obj.participations.exists())
 
 
 class LogAdmin(ReadOnlyAdmin):
@@ -82,11 +88,36 @@ class LogAdmin(ReadOnlyAdmin):
     sortable_by = ()
     ordering = ["-pk"]
 
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
+        """Only the filters on the page. Django would take any column from the address."""
+        return lookup == "study" or lookup in {f"{name}__exact" for name in self.list_filter}
+
+
+class StudyFilter(admin.SimpleListFilter):
+    title = parameter_name = "study"
+    LARGE = 20_000  # samples
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(str(pk), name) for pk, name in Study.objects.published().order_by("-pk").values_list("pk", "name")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.value() is None:
+            return queryset
+        if self.value() not in dict(self.lookup_choices):
+            return queryset.none()
+        study = Study.objects.get(pk=str(self.value()))
+        if queryset.model is Ruling:
+            return queryset.filter(study=study)
+        if study.item_count < self.LARGE:
+            return queryset.filter(item__study=study)
+        # Walk back from the newest judgment until the page is full, not through all of the study's items.
+        return queryset.filter(Exists(Item.objects.filter(pk=OuterRef("item"), study=study)))
+
 
 @admin.register(Judgment)
 class JudgmentAdmin(LogAdmin):
     list_display = ["made_at", "validator", "study", "candidate", "said", "note", "standing"]
-    list_filter = ["item__study", "verdict", "standing", "flagged"]
+    list_filter = [StudyFilter, "verdict", "standing", "flagged"]
     list_select_related = ()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Judgment]:
@@ -107,5 +138,5 @@ class JudgmentAdmin(LogAdmin):
 @admin.register(Ruling)
 class RulingAdmin(LogAdmin):
     list_display = ["made_at", "researcher", "study", "sample", "verdict", "note", "in_force"]
-    list_filter = ["study", "in_force"]
+    list_filter = [StudyFilter, "in_force"]
     list_select_related = ["researcher", "study", "sample"]

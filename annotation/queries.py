@@ -170,7 +170,7 @@ def lease(participant: Participant, item_ids: Sequence[int], *, sample_ids: Sequ
 
 
 def append(judgment: Judgment) -> None:
-    columns = [field.column for field in Judgment._meta.concrete_fields if not field.primary_key]
+    columns = [field.attname for field in Judgment._meta.concrete_fields if not field.primary_key]
     _run(
         f"INSERT INTO annotation_judgment ({', '.join(columns)}) VALUES ({_marks(columns)})",
         *(getattr(judgment, column) for column in columns),

@@ -43,7 +43,7 @@ def create_study(design: Design) -> Study:
     drawn = preview_study(design)
     abandoned = timezone.now() - timedelta(days=1)  # by a process that was killed
     for old in Study.objects.filter(state="draft", imported=False, created_at__lt=abandoned):
-        old.delete()
+        _discard(old)
 
     study = Study.objects.create(
         name=check_name(design.name),
@@ -74,9 +74,35 @@ def create_study(design: Design) -> Study:
                 )
             _publish(study, Study.State.OPEN)
     except BaseException:
-        study.delete()
+        _discard(study)
         raise
     return study
+
+
+def dependants(study: Study) -> list[str]:
+    """What keeps a study from being deleted, in words."""
+    kept = {"judgments": Judgment.objects.filter(item__study=study).count(), "rulings": study.rulings.count()}
+    return [f"{count:,} {what}" for what, count in kept.items() if count]
+
+
+def delete_study(study: Study) -> None:
+    """Hide it and end its links at once, then remove its items without holding up other studies."""
+    with transaction.atomic():
+        queries.lock_study(study.pk)
+        if kept := dependants(study):
+            raise InputError(f'"{study}" has {" and ".join(kept)}, and cannot be deleted.')
+        study.participants.all().delete()
+        Study.objects.filter(pk=study.pk).update(state=Study.State.DRAFT)
+        transaction.on_commit(lambda: _discard(study))
+
+
+def _discard(draft: Study) -> None:
+    draft.participants.all().delete()
+    sql = "DELETE FROM annotation_item WHERE id IN (SELECT id FROM annotation_item WHERE study_id = %s LIMIT %s)"
+    with connection.cursor() as cursor:
+        while draft.items.exists():
+            cursor.execute(sql, [draft.pk, BATCH])
+    draft.delete()
 
 
 def _store_items(study: Study, drawn: Draw) -> None:

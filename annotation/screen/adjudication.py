@@ -32,7 +32,9 @@ def _study(request: HttpRequest, pk: int) -> Study:
 
 def disputes(keys: list[str]) -> list[dict[str, Any]]:
     """These items with what blindness hides: the claimed label and everyone's verdicts."""
-    shown = {item["key"]: item | {"verdicts": []} for item in replies.items(keys, claimed=True)}
+    shown: dict[str, dict[str, Any]] = {
+        item["key"]: item | {"verdicts": []} for item in replies.items(keys, claimed=True)
+    }
     judgments = Judgment.objects.counted().filter(item__key__in=keys).select_related("validator", "item")
     for judgment in judgments.order_by("validator"):
         shown[judgment.item.key]["verdicts"].append(
@@ -54,7 +56,7 @@ def sync(request: HttpRequest, pk: int) -> dict[str, Any]:
     waiting = study.items.awaiting_ruling()
     queue = list(waiting.order_by("pk").values_list("key", flat=True)[:AHEAD])
     done = study.rulings.final().count()
-    reply = {
+    reply: dict[str, Any] = {
         "state": "working" if queue else "settled",
         "queue": queue,
         "items": disputes([key for key in queue if key not in have]),

@@ -16,5 +16,9 @@ if (form) {
     clearTimeout(timer);
     timer = setTimeout(preview, 300);
   });
+  // A second press would be told that the name is taken, in place of the page that shows the links.
+  const button = form.querySelector(".al-actions button");
+  form.addEventListener("submit", () => (button.disabled = true));
+  addEventListener("pageshow", () => (button.disabled = false));
   preview();
 }

@@ -32,10 +32,8 @@ class Command(commands.Command):
         if options["name"] is None:
             if options["state"] or any(options[option] for option in STATUSES):
                 raise InputError("Name the study to change.")
-            rows = (
-                Study.objects.published().with_judged().order_by("pk").values_list("name", "state", "judged", "planned")
-            )
-            lines = [f"{name}: {state}, {judged:,} of {planned:,} judgments" for name, state, judged, planned in rows]
+            listed: Any = Study.objects.published().with_judged().order_by("pk")
+            lines = [f"{study}: {study.state}, {study.judged:,} of {study.planned:,} judgments" for study in listed]
             return self.stdout.write("\n".join(lines) or "There are no studies yet.")
 
         study = Study.objects.named(options["name"])

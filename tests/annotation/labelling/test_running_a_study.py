@@ -79,21 +79,36 @@ def test_the_settings_page_revises_the_rubric(web):
     assert (brief["rubric"], brief["rubric_version"], brief["consent"]) == ("Be strict.", 2, "May we?")
 
 
-def test_a_study_with_judgments_cannot_be_deleted(web):
+def test_a_study_with_judgments_cannot_be_deleted(web, django_capture_on_commit_callbacks):
     judged, untouched = make_study(), make_study(name="untouched")
     browser_of(judged, "Ana").finish()
     browser_of(untouched, "Ana").sync()
-    pages = [
-        web.post(reverse("admin:annotation_study_delete", args=[s.pk]), {"post": "yes"}) for s in (judged, untouched)
-    ]
+    urls = [reverse("admin:annotation_study_delete", args=[study.pk]) for study in (judged, untouched)]
+    with django_capture_on_commit_callbacks(execute=True):
+        pages = [web.post(url, {"post": "yes"}) for url in urls]
     assert "7 judgments" in pages[0].text
     assert list(Study.objects.all()) == [judged]
+
+
+@pytest.mark.parametrize("large", [1, 1000])
+def test_judgments_are_filtered_by_study_and_by_no_column_that_the_page_does_not_offer(web, monkeypatch, large):
+    monkeypatch.setattr("annotation.admin.StudyFilter.LARGE", large)
+    first, second = make_pool(2), make_pool(3, name="second")
+    browser_of(first, "Ana").finish(), browser_of(second, "Ana").finish()
+    url = reverse("admin:annotation_judgment_changelist")
+
+    def listed(query):
+        return len(web.get(f"{url}?{query}").context["cl"].result_list)
+
+    assert [listed(f"study={value}&verdict__exact=correct") for value in (first.pk, second.pk, "x")] == [2, 3, 0]
+    for column in ("key", "item__sample__extra", "validator__user__password"):
+        assert web.get(f"{url}?{column}__startswith=a").status_code == 400
 
 
 def test_lists_mark_simulated_validators(web):
     study = make_study(simulated=True)
     browser_of(study, "Ana").finish()
-    judgments = f"{reverse('admin:annotation_judgment_changelist')}?item__study__id__exact={study.pk}"
+    judgments = f"{reverse('admin:annotation_judgment_changelist')}?study={study.pk}"
     for url in (judgments, study.get_absolute_url()):
         assert "Ana (simulated)" in web.get(url).text
     assert "7 of 14" in web.get(reverse("admin:annotation_study_changelist")).text
