@@ -47,7 +47,7 @@ def evaluate(
     from training.evaluation.report import make_report
 
     keys = [key_of(row) for row in rows]
-    graded, notes, seen = [], [], []
+    graded, notes, warnings, seen = [], [], [], []
     for name, folder in folders.items():
         grades, caveats, trained_on = _grade(run, name, folder, rows)
         graded.append((name, grades))
@@ -55,7 +55,10 @@ def evaluate(
         if seen[-1]:
             notes.append(f"{name} was trained on {seen[-1]:,} of these {len(rows):,} rows, so its scores are too high.")
         if caveats:
-            notes.append(f"{name} is {' and '.join(caveats)}.")
+            warnings.append(f"{name} is {' and '.join(caveats)}.")
+    if any("uncalibrated" in warning for warning in warnings):
+        warnings.append("To calibrate, training needs 50 validation rows that people labelled, drawn at random.")
+    notes += [" ".join(warnings)] if warnings else []
     if not any(row.human for row in rows):
         notes.append("People labelled none of these rows, so the scores prove little.")
     run.progress(0, 0, "Working out intervals")

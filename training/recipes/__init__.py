@@ -28,7 +28,7 @@ CONTEXTUAL = Recipe(
         "tunes": forms.ChoiceField(
             initial="adapters",
             choices=[("adapters", "Small adapters on the upper layers"), ("layers", "Every layer")],
-            help_text="Adapters are quicker and forget less. Every layer suits a GPU and tens of thousands of rows.",
+            help_text="Adapters are quicker. Every layer suits a GPU and tens of thousands of rows.",
         ),
         "rows_per_dataset": forms.IntegerField(
             initial=0, min_value=0, help_text="Train on at most this many rows of each dataset. 0 takes all."
