@@ -38,13 +38,15 @@ class Supervisor:
             child = self.children.get(name)
             if child and child.is_alive():
                 continue
-            if child:
+            if child := self.children.pop(name, None):
                 logger.warning("The %s ended with status %s and is restarted.", name, child.exitcode)
                 _kill_group(child)
             connections.close_all()  # A database connection must not cross a fork.
             child = multiprocessing.get_context("fork").Process(target=_run_child, args=(service, os.getpid()))
-            child.start()
-            self.children[name] = child
+            # Forking needs memory, and first flushes our log, whose disk may be full. The next round tries again.
+            with suppress(OSError):
+                child.start()
+                self.children[name] = child
         time.sleep(seconds)
 
     def stop(self) -> None:

@@ -86,7 +86,7 @@ def recover(jobs: QuerySet[Job]) -> None:
         row = held(job).filter(heartbeat_at=job.heartbeat_at)
         with transaction.atomic():
             if job.in_place:
-                _end(row, job, Status.FAILED, error="The command that ran this job was killed.")
+                _end(row, job, Status.FAILED, error="The command that ran this job was killed, or lost its database.")
             elif job.crashes + 1 >= MAX_CRASHES:
                 error = f"The worker died {MAX_CRASHES} times on this job. The usual cause is too little memory."
                 _end(row, job, Status.FAILED, error=error, crashes=MAX_CRASHES)

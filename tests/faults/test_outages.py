@@ -62,11 +62,13 @@ def test_ctrl_c_leaves_no_process_and_the_next_start_goes_on(site):
 
 
 def test_the_disk_fills_up(site):
+    site.env["PYTHONUNBUFFERED"] = ""  # As for most users, a line that cannot be logged stays in the buffer.
     start = site.serve("start")
     pk = half_done_job(site)
     with labelling(site) as crowd:
         with full_disk(start):
             crowd.is_turned_away()
+            psutil.Process(start.pid).children()[-1].kill()
             upload = site.client.post(f"{site.url}/api/v1/datasets", data={"name": "n"}, files={"file": ("a.csv", "a")})
             assert upload.status_code in (400, 503)
             wait_for(lambda: len(crowd.failures) >= 60)  # Long enough for the job and the sweeper to fail too.
