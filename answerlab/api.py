@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin
 from django.core.exceptions import RequestDataTooBig
+from django.db import DataError
 from django.views.decorators.http import require_safe
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerView
@@ -23,6 +24,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         error = ParseError(str(error), code="invalid")
     elif isinstance(error, RecursionError):
         error = ParseError("The request is nested too deeply.")
+    elif isinstance(error, DataError):  # PostgreSQL refuses some values that SQLite takes, such as NUL in a name.
+        error = ParseError(f"The database refused a value: {str(error).splitlines()[0]}")
     elif isinstance(error, RequestDataTooBig):
         error = ParseError(f"A request without a file may hold {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
     # The framework's throttles come after authentication, so they never see a guessed token.
