@@ -6,8 +6,8 @@ from itertools import combinations
 from random import Random
 
 from engines.lexical import contains
+from generation.changes import Change, apply
 from generation.lexicon import OPPOSITES, SIBLINGS
-from generation.mending import Change, apply
 from generation.wording import FUNCTION_WORDS, NUMBER_WORDS, WORD, sentence_spans, stems
 
 Edit = tuple[Change, ...]
@@ -16,12 +16,15 @@ ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth eleventh 
 _NUMBER = re.compile(r"(?<![\w.,:/-])(\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(\.\d+)?(st|nd|rd|th|s)?(?![\w:/]|[.,]\d)")
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Ý][\w-]+(?: (?:(?:of|de|von|van|[A-Z]\.) )?[A-ZÀ-Ý][\w-]+)*")
 _AUXILIARY = re.compile(
-    r"\b(?:is|are|was|were|can|could|will|would|should|must|(?:has|have|had)(?= been| \w+ed\b))(?= )"
+    r"\b(?:is|are|was|were|can|could|will|would|should|must|(?:has|have|had)(?= been| \w+ed\b))(?= (?!only|also))"
 )
 # "Never" goes before any verb, where "did not" would need its infinitive.
 _PAST = re.compile(
-    r"\b(?:[a-z]{3,}ed|went|took|made|became|gave|led|began|found|held|wrote|sent)(?= (?:the|an?|to|his|their)\b)"
+    r"\b(?:[a-z]{3,}ed|went|took|made|became|gave|led|began|found|held|wrote|sent|kept|met|built|brought|lost|won)"
+    r"(?= (?:(?:the|an?|to|his|her|its|their|it|them)\b|[A-Z]))"
 )
+# An answer that opens with a purpose or a means: "to save fuel", "by burning coal".
+_OPENING_VERB = re.compile(r"(?:[Tt]o (?=[a-z]+ (?:the|an?|their|its|his)\b)|[Bb]y (?=[a-z]{3,}ing ))")
 _UNDONE = {"cannot": "can", "can't": "can", "won't": "will", "never": "always", "no longer": "still", "no": "some"}
 _NEGATED = re.compile(r"\b(?:cannot|can't|won't|never|no longer|no)\b|n't\b| not\b(?! only)")
 _NOUN_PHRASE = re.compile(
@@ -52,10 +55,14 @@ def numbers(text: str, context: str, random: Random) -> Iterator[Edit]:
         for series in (NUMBER_WORDS, ORDINALS, ["hundreds", "thousands", "millions"], ["million", "billion"]):
             if word[0].lower() in series:
                 at = series.index(word[0].lower())
-                yield (_replace(word, random.choice(series[max(0, at - 2) : at] + series[at + 1 : at + 3])),)
+                near = [other for other in series[max(0, at - 2) : at + 3] if not contains(text, other)]
+                yield from ((_replace(word, other),) for other in random.sample(near, min(1, len(near))))
 
 
 def negations(text: str, context: str, random: Random) -> Iterator[Edit]:
+    if (match := _OPENING_VERB.match(text)) and not _NEGATED.search(text):
+        opening = "not to " if match[0].lower() == "to " else "by not "
+        yield (Change(*match.span(), opening.capitalize() if match[0].istitle() else opening),)
     for start, end in sentence_spans(text):
         if negated := list(_NEGATED.finditer(text, start, end)):
             yield from ((Change(*match.span(), _UNDONE.get(match[0], "")),) for match in negated)
@@ -68,9 +75,12 @@ def negations(text: str, context: str, random: Random) -> Iterator[Edit]:
 def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
     in_names = {at for name in _names(text) for at in range(*name)}
     for word in WORD.finditer(text):
-        if word.start() not in in_names:
+        # "Most people" has no opposite in "least people", and "hot or cold" none in "cold or cold".
+        quantifies = word[0].lower() == "most" and not text[: word.start()].endswith(("the ", "'s "))
+        around = text[max(0, word.start() - 20) : word.end() + 20]
+        if word.start() not in in_names and not quantifies:
             for opposite in OPPOSITES.get(word[0].lower(), []):
-                if not contains(text, opposite):
+                if not contains(around, opposite):
                     yield (_replace(word, opposite),)
 
 
@@ -120,7 +130,7 @@ def edited(text: str, edit: Edit) -> str:
     for change in edit:
         article = re.search(r"\b([Aa])n? $", text[: change.start])
         if article and change.text[:1].isalpha():
-            vowel = re.match(r"(?!uni|use|eu|one)[aeiou]|hour|hon", change.text, re.IGNORECASE)
+            vowel = re.match(r"(?!uni(?![mn])|use|eu|one)[aeiou]|hour|hon", change.text, re.IGNORECASE)
             change = Change(article.start(), change.end, f"{article[1]}{'n' if vowel else ''} {change.text}")
         changes.append(change)
     return apply(text, changes)

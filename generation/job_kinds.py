@@ -24,7 +24,7 @@ from jobs.kinds import register
 from jobs.models import Job, Status
 from jobs.run import Run
 
-# What a killed worker costs: about half a minute. A GPU needs many questions at once to be kept busy.
+# What a killed worker costs: a minute or two. A GPU needs many questions at once to be kept busy.
 SHARD_QUESTIONS = {"cpu": 80, "cuda": 512}
 PREVIEW_QUESTIONS = 6
 
@@ -126,16 +126,18 @@ def preview(run: Run) -> dict[str, Any]:
     }
 
 
+def open_toolbox(**options: Any) -> Toolbox:
+    return Toolbox(resolve_model, settings.HOME / "cache" / "int8", **options)
+
+
 def _screen(
     run: Run, options: Options, ids: list[int]
 ) -> tuple[list[Question], list[Task], list[list[Kept]], dict[str, Any]]:
     values = options.values
     questions = list(Question.objects.filter(pk__in=ids).select_related("passage").order_by("pk"))
-    tasks = [task_for(question, values["min_words"]) for question in questions]
+    tasks = [task_for(question, values) for question in questions]
     run.progress(0, len(tasks), "Generating")
-    toolbox = Toolbox(
-        resolve_model, settings.HOME / "cache" / "int8", values["screening_model"], lambda _: run.progress(run.job.done)
-    )
+    toolbox = open_toolbox(screening_model=values["screening_model"], on_batch=lambda _: run.progress(run.job.done))
     generator = options.generator_class(toolbox, options.model, values, values["seed"])
     screening = Screening(generator, values["per_question"], values["threshold"], options.screened)
     kept = screening.run(tasks, run.progress)

@@ -41,7 +41,8 @@ real/imaginary natural/artificial public/private publicly/privately voluntary/co
 general/specific full/partial complete/partial fully/partly completely/partly entirely/partly single/multiple
 individual/collective active/passive liberal/conservative religious/secular civilian/military male/female men/women
 man/woman boys/girls father/mother son/daughter husband/wife brother/sister adults/children physical/mental
-primary/secondary senior/junior analog/digital manual/automatic solid/liquid written/oral with/without
+primary/secondary senior/junior analog/digital manual/automatic solid/liquid written/oral subset/superset protection/destruction overwhelming/little
+decisive/indecisive spontaneous/deliberate cooperation/competition intense/mild severe/mild harsh/mild
 legal/illegal possible/impossible able/unable ability/inability likely/unlikely direct/indirect directly/indirectly
 dependent/independent formal/informal official/unofficial equal/unequal equality/inequality stable/unstable
 stability/instability popular/unpopular known/unknown necessary/unnecessary important/unimportant fair/unfair
@@ -85,6 +86,21 @@ protons electrons neutrons
 seconds minutes hours days weeks months years decades centuries
 daily weekly monthly
 economic political religious military
+smallpox cholera malaria typhus measles plague tuberculosis
+wheat rice maize barley cotton tobacco sugar
+coal oil timber gas
+water air steam sand
+bacteria viruses fungi parasites
+plants animals minerals
+teachers doctors lawyers soldiers farmers merchants priests
+rivers mountains forests deserts
+schools hospitals churches prisons factories
+television radio newspapers
+music painting poetry architecture
+physics chemistry biology geology mathematics
+pressure temperature volume density
+mass velocity charge
+time space
 """
 
 OPPOSITES: dict[str, list[str]] = {}

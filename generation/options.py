@@ -45,7 +45,7 @@ class Options:
 
     def model_names(self) -> list[str]:
         names = self.generator_class.model_names(self.model, self.values)
-        return [*names, self.values["screening_model"]] if self.screened else names
+        return list(dict.fromkeys([*names, self.values["screening_model"]] if self.screened else names))
 
     def names_given(self) -> list[str]:
         """The names of models that came from the user."""

@@ -7,9 +7,7 @@ from engines.lexical import contains, normalise
 from generation.evidence import weigh
 from generation.funnel import Funnel
 from generation.interface import Generator, Proposal, Task
-from generation.wording import changed_words, is_degenerate, keeps_facts, stems, styled_like
-
-FEWEST_CHANGES = 2
+from generation.wording import is_degenerate, is_slight, keeps_facts, stems, styled_like
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ def flaw(task: Task, candidate: str, label: str) -> str:
         # Whatever else it says, a candidate with a whole reference in it cannot be claimed as wrong.
         whole = any(contains(candidate, reference) for reference in (task.reference, *task.other_references))
         return "reference" if whole else ""
-    if changed_words(task.reference, candidate) < FEWEST_CHANGES:
+    if is_slight(task.reference, candidate):
         return "slight"
     shrunk = len(set(stems(candidate))) < 0.8 * len(set(stems(task.reference)))
     return "facts" if shrunk or not keeps_facts(task.reference, candidate, task.question) else ""

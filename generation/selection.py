@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from corpus.models import Dataset, Question
@@ -15,13 +15,22 @@ from generation.wording import sentences
 MOST_WORDS = 1000
 
 
-def source_reference(references: list[str], min_words: int) -> str:
-    """The first reference that is long enough, or blank."""
-    return next((text.strip() for text in references if min_words <= len(text.split()) <= MOST_WORDS), "")
+def source_reference(references: list[str], values: Mapping[str, Any]) -> str:
+    """The first reference that suits a run's settings, or blank."""
+    return next((text.strip() for text in references if not _misfit(text, values)), "")
 
 
-def task_for(question: Question, min_words: int) -> Task:
-    reference = source_reference(question.reference_texts, min_words)
+def _misfit(text: str, values: Mapping[str, Any]) -> str:
+    words, most = len(text.split()), values["max_sentences"]
+    if words < values["min_words"]:
+        return f"under {values['min_words']} words"
+    if words > MOST_WORDS:
+        return f"over {MOST_WORDS:,} words"
+    return f"of more than {most} sentence{'s' * (most > 1)}" if most and len(sentences(text)) > most else ""
+
+
+def task_for(question: Question, values: Mapping[str, Any]) -> Task:
+    reference = source_reference(question.reference_texts, values)
     others = tuple(text for text in question.reference_texts if text.strip() != reference)
     return Task(question.text.strip(), reference, question.context, others)
 
@@ -45,19 +54,14 @@ def choose_questions(dataset: Dataset, options: Options, limit: int) -> tuple[li
 
 
 def _eligible(dataset: Dataset, options: Options, skipped: Counter[str]) -> Iterator[int]:
-    min_words = options.values["min_words"]
-    most_sentences = options.values["max_sentences"]
     needs_passage = options.generator_class.needs_passage
     rows: Any = dataset.questions.values_list("pk", "references", "passage")
     for pk, references, passage in rows.iterator(chunk_size=2000):
         texts = [reference["text"] for reference in references]
         if not texts:
             skipped["with no reference"] += 1
-        elif not source_reference(texts, min_words):
-            too_long = any(len(text.split()) > MOST_WORDS for text in texts)
-            skipped[f"with a reference {f'over {MOST_WORDS:,}' if too_long else f'under {min_words}'} words"] += 1
-        elif most_sentences and len(sentences(source_reference(texts, min_words))) > most_sentences:
-            skipped["with a reference of too many sentences"] += 1
+        elif not source_reference(texts, options.values):
+            skipped[f"with a reference {_misfit(max(texts, key=len), options.values)}"] += 1
         elif needs_passage and passage is None:
             skipped["with no passage"] += 1
         else:

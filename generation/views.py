@@ -49,9 +49,10 @@ class FunnelPage(Page):
         dataset = get_object_or_404(Dataset.objects.published(), pk=kwargs["pk"])
         if "funnel" not in dataset.summary:
             raise Http404("This dataset was not generated.")
-        min_words = dataset.settings["min_words"]
         samples = [
-            describe(task_for(sample.question, min_words), Proposal(sample.candidate, sample.method), sample.score)
+            describe(
+                task_for(sample.question, dataset.settings), Proposal(sample.candidate, sample.method), sample.score
+            )
             for sample in dataset.samples.select_related("question__passage").order_by("pk")[:SAMPLES_SHOWN]
         ]
         return super().get_context_data(

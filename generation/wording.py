@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from itertools import pairwise
 
@@ -19,8 +20,13 @@ FUNCTION_WORDS = frozenset(
 NEGATIONS = re.compile(r"\b(?:not|no|never|none|neither|nor|cannot|without|nothing|nobody)\b|n['’]t\b", re.IGNORECASE)
 NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 UNITS = frozenset("mile kilometre kilometer km metre meter foot feet inch pound kilogram ton acre hectare".split())  # noqa: SIM905
+_OPENERS = frozenset("and or but that which who because if when while in on at for from by with between".split())  # noqa: SIM905
+YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|can|could|has|have|will|would)\b(?!.* or )", re.IGNORECASE)
+_ASIDE = re.compile(r",? (?:such as|including|for example|for instance|e\.g\.)[^;]*|\([^)]*")
 WORD = re.compile(r"\w+(?:['’-]\w+)*")
-_ABBREVIATION = re.compile(r"(?:\b[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Gen|Gov|Lt|Col|Rev|Prof|No|vs|ca|etc|al))\.$")
+_ABBREVIATION = re.compile(
+    r"(?:\b[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Gen|Gov|Lt|Col|Rev|Prof|Inc|Ltd|Co|No|vs|ca|etc|al))\.$"
+)
 _SENTENCE_END = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["”')]))\s+(?=["“(]?[A-Z])|\s*\n\s*""")
 
 
@@ -37,14 +43,42 @@ def sentences(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
+def phrase_spans(text: str) -> list[tuple[int, int]]:
+    """Runs of three or more words, each ending at punctuation or before a word that opens another phrase."""
+    runs: list[list[re.Match[str]]] = []
+    for word in WORD.finditer(text):
+        joined = runs and text[runs[-1][-1].end() : word.start()] == " "
+        if not joined or (len(runs[-1]) >= 3 and word[0] in _OPENERS):
+            runs.append([])
+        runs[-1].append(word)
+    return [(run[0].start(), run[-1].end()) for run in runs if len(run) >= 3]
+
+
+def is_aside(text: str, at: int) -> bool:
+    """Whether this place lies in brackets or among examples, which an answer can do without."""
+    start, end = next((span for span in sentence_spans(text) if at < span[1]), (0, 0))
+    return any(aside.start() <= at < aside.end() for aside in _ASIDE.finditer(text, start, end))
+
+
+def root(word: str) -> str:
+    """A word without its inflection, so that "putting" meets "puts"."""
+    bare = re.sub(r"(?<=\w\w)(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", word)
+    return re.sub(r"([^\W\d])\1$", r"\1", bare)
+
+
 def stems(text: str) -> list[str]:
     """The content words, cut short so that "formulating" meets "formulation"."""
-    return [word.removesuffix("s")[:5] for word in tokens(text) if word not in FUNCTION_WORDS]
+    return [root(word)[:5] for word in tokens(text) if word not in FUNCTION_WORDS]
 
 
-def changed_words(reference: str, candidate: str) -> int:
-    """How many words were replaced, added or removed. Case, punctuation, spacing and articles do not count."""
-    old, new = words(reference), words(candidate)
+def is_slight(reference: str, candidate: str) -> bool:
+    """Whether fewer than two words differ, or articles alone."""
+    return changed_words(reference, candidate, tokens) < 2 or not changed_words(reference, candidate)
+
+
+def changed_words(reference: str, candidate: str, split: Callable[[str], list[str]] = words) -> int:
+    """How many words were replaced, added or removed. Case, punctuation and spacing do not count."""
+    old, new = split(reference), split(candidate)
     runs = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return sum(max(i2 - i1, j2 - j1) for _, i1, i2, j1, j2 in runs if "".join(old[i1:i2]) != "".join(new[j1:j2]))
 

@@ -5,10 +5,11 @@ from itertools import compress
 from typing import Any
 
 from engines.errors import InputError
+from generation.changes import Change, apply
 from generation.interface import Generator, Proposal, Setting, Task
-from generation.mending import Change, Mender, apply
+from generation.mending import Mender
 from generation.probes import fluency
-from generation.wording import FUNCTION_WORDS, WORD, sentences
+from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, sentences, styled_like
 
 LANGUAGES = {
     **{"ru": "Russian", "fr": "French", "de": "German", "ro": "Romanian", "es": "Spanish", "it": "Italian"},
@@ -18,7 +19,7 @@ MARIAN = "Helsinki-NLP/opus-mt-{}-{}"
 MARIAN_PIVOTS = "ru"
 # The languages that T5's vocabulary covers.
 PROMPTED_PIVOTS = "fr de ro"
-WHOLE, MENDED, WORDS = "", ", mended", ", word by word"
+WHOLE, MENDED, PHRASES, WORDS = "", ", mended", ", phrase by phrase", ", word by word"
 
 
 class BackTranslation(Generator):
@@ -46,9 +47,9 @@ class BackTranslation(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.legs = self._legs(self.model, self.values)
-        # Each language's round trips as they came, then mended. Those of single words are the last resort.
+        # Each language's round trips as they came, then mended. Phrases and single words are the last resort.
         self.steps = [(leg, way) for leg in range(len(self.legs)) for way in (WHOLE, MENDED)]
-        self.steps += [(leg, WORDS) for leg in range(min(2, len(self.legs)))]
+        self.steps += [(leg, way) for way, most in ((PHRASES, 3), (WORDS, 2)) for leg in range(len(self.legs))[:most]]
         self.rounds = len(self.steps)
         self.mender = Mender(self.toolbox, self.legs[0][2])
         self._trips: dict[Task, list[str]] = {}
@@ -71,7 +72,7 @@ class BackTranslation(Generator):
     def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
         leg, way = self.steps[round_number]
         if way != MENDED:
-            found = self.round_trips(tasks, leg) if way == WHOLE else self._word_trips(tasks, leg)
+            found = self.round_trips(tasks, leg) if way == WHOLE else self.part_trips(tasks, leg, way)
             for task, trips in zip(tasks, found, strict=True):
                 self._trips.setdefault(task, []).extend(trips)
         if way != WHOLE:
@@ -91,21 +92,18 @@ class BackTranslation(Generator):
             trips.append([" ".join(texts[min(at, len(texts) - 1)] for texts in versions) for at in range(count)])
         return trips
 
-    def _word_trips(self, tasks: Sequence[Task], leg: int) -> list[list[str]]:
-        """In a sentence a word tends to come back as itself. Alone, it brings its synonyms."""
-        places = [
-            [word for word in WORD.finditer(task.reference) if word[0].islower() and word[0] not in FUNCTION_WORDS]
-            for task in tasks
-        ]
-        home = self._there_and_back([word[0] for found in places for word in found], leg, 3)
+    def part_trips(self, tasks: Sequence[Task], leg: int, way: str) -> list[list[str]]:
+        """In a sentence, words tend to come back as themselves. A few words alone bring their synonyms."""
+        parts = [_parts(task.reference, way) for task in tasks]
+        home = self._there_and_back([part.text for found in parts for part in found], leg, 3)
         return [
             [
-                apply(task.reference, [Change(*word.span(), text.lower())])
-                for word in found
-                for text in home.get(word[0], [])
-                if text.isalpha()
+                apply(task.reference, [Change(part.start, part.end, styled_like(part.text, text))])
+                for part in found
+                for text in home.get(part.text, [])
+                if way == PHRASES or text.isalpha()
             ]
-            for task, found in zip(tasks, places, strict=True)
+            for task, found in zip(tasks, parts, strict=True)
         ]
 
     def _there_and_back(self, english: list[str], leg: int, beams: int) -> dict[str, list[str]]:
@@ -130,3 +128,12 @@ class BackTranslation(Generator):
         sound = self.mender.faithful([(task.reference, text) for task, text in rows])
         ratings = iter(fluency(decoder, list(compress(rows, sound)), allowance=8))
         return [next(ratings) if is_sound else -1 for is_sound in sound]
+
+
+def _parts(text: str, way: str) -> list[Change]:
+    """The phrases or words of a text that are more than names and grammar."""
+    spans = phrase_spans(text) if way == PHRASES else [word.span() for word in WORD.finditer(text)]
+    parts = [Change(start, end, text[start:end]) for start, end in spans]
+    return [
+        part for part in parts if any(word.islower() and word not in FUNCTION_WORDS for word in WORD.findall(part.text))
+    ]

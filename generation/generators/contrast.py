@@ -1,17 +1,18 @@
 """Wrong answers that differ from a right one by a single small edit."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from generation import edits
+from generation.changes import Change, apply
 from generation.evidence import Evidence
 from generation.generators.back_translation import BackTranslation
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
-from generation.mending import Change, apply
 from generation.probes import cores, fluency
 from generation.screening import flaw
-from generation.wording import FUNCTION_WORDS, sentence_spans, stems
+from generation.wording import FUNCTION_WORDS, YES_OR_NO, is_aside, sentence_spans, stems
 
 RULES = {
     "entity": edits.entities,
@@ -21,8 +22,13 @@ RULES = {
     "swap": edits.swaps,
 }
 # A kind's chance of being tried first. The ones that seldom apply get more, so that the mix comes out even.
-WEIGHTS = {"entity": 3, "number": 6, "negation": 1, "antonym": 3, "swap": 8, "refill": 0.7}
+WEIGHTS = {"entity": 3, "number": 6, "negation": 1.5, "antonym": 3, "swap": 8, "refill": 0.7}
 EDITS_A_ROUND = 2
+# A kind of edit that changes the very thing asked for is tried first; otherwise it often hits a detail.
+ASKS_FOR = {
+    "number": re.compile(r"\b(?:when|how (?:many|much|long|old|far|often)|year|date|percent\w*|number)\b", re.I),
+    "entity": re.compile(r"\b(?:who|whom|where|which|names?|called|countr\w+|cit\w+)\b", re.I),
+}
 
 
 @dataclass
@@ -51,11 +57,17 @@ class Contrast(Generator):
         ),
     )
 
+    @classmethod
+    def model_names(cls, model: str, values: dict[str, Any]) -> list[str]:
+        """Rewording needs the NLI model even where screening does not."""
+        return super().model_names(model, values) + [values["screening_model"]] * (values["reworded"] > 0)
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.kinds = self.values["edits"].split() or list(WEIGHTS)
         self.rounds = len(self.kinds) + 1
         self._drafts: dict[Task, _Draft] = {}
+        self._kinds: dict[Task, str] = {}  # Of this round.
 
     def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
         if round_number == 0:
@@ -70,7 +82,9 @@ class Contrast(Generator):
         refills: dict[Task, list[edits.Edit]] = {task: [] for task in turns}
         prompts = [_blanked(draft.text, gap) for _, draft, gap in gaps]
         for (task, draft, gap), fills in zip(gaps, self.decoder.generate(prompts, 6, 6, max_tokens=8), strict=True):
-            refills[task] += [(Change(gap.start, gap.end, fill),) for fill in fills if _is_new(fill, task, draft.text)]
+            fresh = [fill for fill in fills if _is_new(fill, task, draft.text)]
+            refills[task] += [(Change(gap.start, gap.end, fill),) for fill in fresh[:EDITS_A_ROUND]]
+        self._kinds = {task: kind for task, (_, kind, _) in turns.items()}
         proposals = {
             task: [
                 Proposal(edits.edited(draft.text, edit), f"{kind}, reworded" if draft.reworded else kind)
@@ -99,43 +113,65 @@ class Contrast(Generator):
         random = self.random(task)
         random.random()  # That draw decided the rewording.
         spare = []
-        for kind in sorted(self.kinds, key=lambda kind: -(random.random() ** (1 / WEIGHTS[kind]))):
+        weights = {kind: _weight(kind, task.question) for kind in self.kinds}
+        possible = [kind for kind in self.kinds if weights[kind]]
+        for kind in sorted(possible, key=lambda kind: -(random.random() ** (1 / weights[kind]))):
             if kind == "refill":
                 found: list[edits.Edit] = [(Change(*span, "X"),) for span in edits.phrases(draft.text)]
             else:
                 found = list(RULES[kind](draft.text, task.context, random))
             random.shuffle(found)
-            found = [edit for edit in found if self._matters(task, draft, edit)]
+            hits = {edit: _hit(draft.text, edit) for edit in found if _may_matter(task, draft.text, edit)}
+            central = [edit for edit, hit in hits.items() if hit & draft.core]
             size = 3 if kind == "refill" else EDITS_A_ROUND
-            if found:
-                draft.queue.append((kind, found[:size]))
-            if found[size:]:
-                spare.append((kind, found[size : 2 * size]))
+            if central:
+                draft.queue.append((kind, central[:size]))
+            # Turning a statement round makes it false even away from the core, where another name is a mere slip.
+            rest = central[size:] + [edit for edit in hits if edit not in central and kind in ("negation", "antonym")]
+            if rest and kind != "refill":
+                spare.append((kind, rest[:size]))
         draft.queue += spare
 
-    def _matters(self, task: Task, draft: _Draft, edit: edits.Edit) -> bool:
-        """Whether the edit hits the part that answers the question, in every one of the references."""
-        text, change = draft.text, edit[0]
-        if text.count("(", 0, change.start) > text.count(")", 0, change.start):
-            return False
-        hit = {stem for change in edit for stem in stems(text[change.start : change.end])}
-        # "Not" and "before" have no stem, and turn round the words that follow them.
-        hit = hit or set(stems(text[change.end :])[:3])
-        shorter = [set(stems(other)) for other in task.other_references if set(stems(other)) & set(stems(text))]
-        reworded = set(stems(text)) - set(stems(task.reference))
-        if not hit & draft.core or not all(hit & (other | reworded) for other in shorter):
-            return False
-        return flaw(task, apply(text, edit), self.label) != "reference"
-
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
-        before = [(Task(task.question, self._drafts[task].text), candidate) for task, candidate in rows]
-        ratings = fluency(self.decoder, before, allowance=9)
-        # A shorter text is likelier for that alone, and has often lost its verb.
-        lost = [max(0, len(task.reference.split()) - len(text.split())) for task, text in before]
-        return [rating - 4 * count for rating, count in zip(ratings, lost, strict=True)]
+        """Another number or a "not" always reads well. The other kinds must be nearly as likely as the draft."""
+        doubted = [(task, text) for task, text in rows if self._kinds[task] not in ("number", "negation")]
+        before = [(Task(task.question, self._drafts[task].text), text) for task, text in doubted]
+        ratings = {
+            # A shorter text is likelier for that alone, and has often lost its verb.
+            row: rating - 4 * max(0, len(draft.reference.split()) - len(text.split()))
+            for row, (draft, text), rating in zip(doubted, before, fluency(self.decoder, before, 9), strict=True)
+        }
+        return [ratings.get(row, 0) for row in rows]
 
     def strength(self, evidence: Evidence) -> float:
         return min(evidence.contradicts, evidence.confidence(self.label))
+
+
+def _hit(text: str, edit: edits.Edit) -> set[str]:
+    """The stems whose meaning an edit changes."""
+    hit = {stem for change in edit for stem in stems(text[change.start : change.end])}
+    # "Not" and "before" have no stem, and turn round the rest of their clause.
+    if not hit or edit[0].text.startswith("never "):
+        hit |= set(stems(re.split(r"[,;.(]", text[edit[0].end :])[0]))
+    return hit
+
+
+def _may_matter(task: Task, text: str, edit: edits.Edit) -> bool:
+    """Not if the edit is in an aside, or in a part that another of the references does without."""
+    own = set(stems(text))
+    reworded = own - set(stems(task.reference))
+    others = [set(stems(other)) for other in task.other_references if own.intersection(stems(other))]
+    if is_aside(text, edit[0].start) or not all(_hit(text, edit) & (other | reworded) for other in others):
+        return False
+    return flaw(task, apply(text, edit), "incorrect") != "reference"
+
+
+def _weight(kind: str, question: str) -> float:
+    if YES_OR_NO.match(question):
+        return kind in ("negation", "antonym")
+    if question and kind in ASKS_FOR:
+        return WEIGHTS[kind] * (5 if ASKS_FOR[kind].search(question) else 0.15)
+    return WEIGHTS[kind]
 
 
 def _blanked(text: str, gap: Change) -> str:

@@ -6,17 +6,16 @@ from collections.abc import Iterator, Sequence
 from generation.evidence import Evidence
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Task
 from generation.probes import cores
-from generation.wording import FUNCTION_WORDS, sentences, stems
+from generation.wording import FUNCTION_WORDS, YES_OR_NO, is_aside, sentences, stems
 
 # To these, a part of the reference is a whole answer.
-_ANY_WILL_DO = re.compile(
-    r"\b(?:examples?|some|one|another|name an?)\b|^(?:is|are|was|were|do|does|did|can|has|have)\b", re.IGNORECASE
-)
-_ITEM_END = re.compile(r"[,;]? (?:and|as well as) |[,;] ")
-_CLAUSE = re.compile(r",? (?:because|so that|in order to|by|to|with|from|through|until|when|if|for|but|that|which) ")
-_ASIDE = re.compile(r", (?:such as|including|especially|particularly|for example|which|who)\b| \(")
-# The least share of the answering words that must go.
-OMITTED = 0.45
+_ANY_WILL_DO = re.compile(r"\b(?:examples?|some|one|another|name an?)\b", re.IGNORECASE)
+# A comma ends an item only where short items and an "and" follow it.
+_ITEM = r"(?:[^ ,]+ ){0,3}[^ ,]+"
+_ITEM_END = re.compile(rf"[,;]? (?:and|as well as) |; |, (?=(?:{_ITEM}, )*{_ITEM},? and )")
+_CLAUSE = re.compile(r",? (?:because|so that|in order to|until|unless|when|if|but|while|by(?= [a-z]+ing )) ")
+# The least share of the answering words that must go, and of the reference's words that must stay.
+OMITTED = KEPT = 1 / 3
 
 
 class Partial(Generator):
@@ -40,18 +39,21 @@ class Partial(Generator):
 def _parts(task: Task) -> Iterator[Proposal]:
     """Longest first within each kind: the more that is kept, the harder the sample."""
     text, said = task.reference, sentences(task.reference)
-    if _ANY_WILL_DO.search(task.question):
+    if _ANY_WILL_DO.search(task.question) or YES_OR_NO.match(task.question):
         return
     if len(said) > 1:
         yield from (Proposal(" ".join(said[:at] + said[at + 1 :]), "sentence") for at in reversed(range(len(said))))
         yield from (Proposal(" ".join(said[:count]), "sentence") for count in range(len(said) - 2, 0, -1))
-    # An aside is never essential, so a cut at or after one would leave a right answer.
-    end = aside.start() if (aside := _ASIDE.search(text)) else len(text)
     for method, cuts in (("items", _ITEM_END), ("clause", _CLAUSE)):
-        for cut in reversed(list(cuts.finditer(text, 0, end))):
+        for cut in reversed(list(cuts.finditer(text))):
             head = text[: cut.start()]
             words = head.split()
-            if len(words) >= 3 and words[-1].lower() not in FUNCTION_WORDS:
+            if (
+                len(words) >= KEPT * len(text.split())
+                and words
+                and words[-1].lower() not in FUNCTION_WORDS
+                and not is_aside(text, cut.end())
+            ):
                 yield Proposal(_closed(head) if method == "items" and "," in cut[0] else head, method)
 
 
@@ -62,6 +64,7 @@ def _closed(items: str) -> str:
 
 
 def _omits(task: Task, core: set[str], text: str) -> bool:
-    """Whether enough of the answer is gone, and something of every other reference."""
+    """Whether enough of the answer is gone, though not all, and something of every other reference."""
     left = set(stems(text))
-    return len(core - left) >= OMITTED * len(core) and all(set(stems(other)) - left for other in task.other_references)
+    lost = len(core - left) / max(1, len(core))
+    return OMITTED <= lost < 1 and all(set(stems(other)) - left for other in task.other_references)

@@ -8,10 +8,11 @@ from engines.errors import InputError
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
 from generation.wording import sentences
 
-# Tried in turn. The first reads the question too, and gives what a person would write: a whole sentence.
+# Tried in turn. The second is for small models, which reply to the first with a copy.
 PROMPTS = {
-    "sentence": "Question: {question}\nShort answer: {reference}\n\nWrite the answer as one complete sentence.",
-    "reworded": "Say this in other words, keeping every fact. Reply with the new wording only.\n\n{reference}",
+    "own words": "Question: {question}\nAnswer: {reference}\n\n"
+    "Give the same answer in other words, as a student would. Keep every fact. Reply with the answer only.",
+    "same meaning": 'Write a sentence that means the same as: "{reference}"',
 }
 _PLACE = re.compile(r"\{(question|reference|context)\}")
 _WRAPPING = re.compile(r'^(?:(?:Answer|Sure|Here)\b[^\n:]{0,60}:\s*)?(?:["“]([^"“”]*)["”]$)?')

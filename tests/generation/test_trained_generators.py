@@ -9,6 +9,7 @@ from generation.generators.bdg import Bdg
 from generation.generators.paws_paraphrase import PawsParaphrase
 from generation.interface import Task
 from generation.options import clean_options
+from tests.generation.stand_ins import ScriptedDecoder, toolbox
 
 
 @pytest.mark.parametrize(("generator", "recipe"), [("bdg", "bdg"), ("paws-paraphrase", "paraphraser")])
@@ -26,8 +27,7 @@ def test_distractors_that_are_nearly_the_same_count_as_one():
 
 
 def paraphrases(outputs, reference):
-    decoder = SimpleNamespace(generate=lambda prompts, *_: [outputs[prompt] for prompt in prompts])
-    generator = PawsParaphrase(SimpleNamespace(decoder=lambda _: decoder), "model", {})
+    generator = PawsParaphrase(toolbox(ScriptedDecoder(outputs)), "model", {})
     return [proposal.text for proposal in generator.propose([Task("Why?", reference)], 0)[0]]
 
 
