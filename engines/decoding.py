@@ -95,7 +95,7 @@ class Decoder(ABC):
             return []
         if self.tokenizer.chat_template and not self.config.is_encoder_decoder:
             chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
-            return self.tokenizer.apply_chat_template(chats, add_generation_prompt=True, return_dict=True)["input_ids"]  # type: ignore[call-overload,index,return-value]
+            return self.tokenizer.apply_chat_template(chats, add_generation_prompt=True, return_dict=True)["input_ids"]
         return self.tokenizer(prompts)["input_ids"]
 
     def _text(self, ids: Ids) -> str:

@@ -51,7 +51,7 @@ class QuantizedDecoder(Decoder):
         )
         end = self.tokenizer.eos_token
         return [
-            [self.tokenizer.convert_tokens_to_ids(tokens) for tokens in result.hypotheses if tokens[-1:] == [end]]  # type: ignore[misc]
+            [self.tokenizer.convert_tokens_to_ids(tokens) for tokens in result.hypotheses if tokens[-1:] == [end]]
             for result in results
         ]
 

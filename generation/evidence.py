@@ -32,7 +32,7 @@ def confidences(
 ) -> list[float | None]:
     """`Sample.score` for each (question, reference, candidate, claimed label); None if too long to read whole."""
     found = weigh(scorer, [row[:3] for row in rows], on_batch)
-    return [evidence and evidence.confidence(row[3]) for row, evidence in zip(rows, found, strict=True)]
+    return [seen.confidence(row[3]) if seen else None for row, seen in zip(rows, found, strict=True)]
 
 
 def weigh(

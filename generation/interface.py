@@ -87,7 +87,7 @@ class Generator:
     def __init__(self, toolbox: "Toolbox", model: str, values: dict[str, Any], seed: int = 0) -> None:
         self.toolbox = toolbox
         self.model = model or self.default_model
-        self.values = {setting.name: setting.default for setting in self.settings} | values
+        self.values: dict[str, Any] = {setting.name: setting.default for setting in self.settings} | values
         self.seed = seed
 
     @classmethod

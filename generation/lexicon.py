@@ -41,7 +41,8 @@ real/imaginary natural/artificial public/private publicly/privately voluntary/co
 general/specific full/partial complete/partial fully/partly completely/partly entirely/partly single/multiple
 individual/collective active/passive liberal/conservative religious/secular civilian/military male/female men/women
 man/woman boys/girls father/mother son/daughter husband/wife brother/sister adults/children physical/mental
-primary/secondary senior/junior analog/digital manual/automatic solid/liquid written/oral subset/superset protection/destruction overwhelming/little
+primary/secondary senior/junior analog/digital manual/automatic solid/liquid written/oral
+subset/superset protection/destruction overwhelming/little
 decisive/indecisive spontaneous/deliberate cooperation/competition intense/mild severe/mild harsh/mild
 legal/illegal possible/impossible able/unable ability/inability likely/unlikely direct/indirect directly/indirectly
 dependent/independent formal/informal official/unofficial equal/unequal equality/inequality stable/unstable

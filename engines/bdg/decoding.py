@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import torch
@@ -135,8 +136,8 @@ class DistractorWriter:
             grown = [*branch.ids, token]
             rivals = [answer, *(one.ids for one in earlier)]
             echoes = sum(ids[: len(grown)] == grown or (token in self.content and token in ids) for ids in rivals)
-            pairs = zip(branch.ids, branch.ids[1:], strict=False)
-            loops = (token in self.content and token in branch.ids) or tuple(grown[-2:]) in pairs
+            repeats_pair = any(list(pair) == grown[-2:] for pair in pairwise(branch.ids))
+            loops = (token in self.content and token in branch.ids) or repeats_pair
             return scores[token] - diversity * echoes**0.5 - 10 * loops
 
         token = max(scores, key=score if earlier else scores.__getitem__)

@@ -38,7 +38,7 @@ class BackTranslation(Generator):
             choices=tuple(LANGUAGES),
             several=True,
         ),
-        Setting("beams", 2, "Round trips proposed for each language.", low=1, high=16),
+        Setting("beams", 2, "The width of the beam search; each beam is a candidate.", low=1, high=16),
         Setting(
             "return_model", "", "The model for the way back, if the first translates one way only.", names_model=True
         ),

@@ -16,6 +16,13 @@ GROUPS = {
 }
 
 
+def _defaults(name: str) -> str:
+    """Generators may share a setting, each with a default of its own."""
+    found = [(title, one.default) for title, group in GROUPS.items() for one in group if one.name == name]
+    texts = [f"{default} for {title}" if len(found) > 1 else str(default) for title, default in found if default]
+    return f"Default: {', '.join(texts)}." if texts else ""
+
+
 class Command(JobCommand):
     help = "Generate correct or incorrect answers to a dataset's questions, as a new dataset."
 
@@ -28,15 +35,10 @@ class Command(JobCommand):
         added = set()
         for title, settings in GROUPS.items():
             group = parser.add_argument_group(title)
-            # Generators may share a setting.
             for setting in (setting for setting in settings if setting.name not in added):
                 added.add(setting.name)
-                default = f" Default: {setting.default}" if setting.default else ""
-                group.add_argument(
-                    f"--{setting.name.replace('_', '-')}",
-                    nargs="+" if setting.several else None,
-                    help=(setting.help + default).replace("%", "%%"),
-                )
+                flag, text = f"--{setting.name.replace('_', '-')}", f"{setting.help} {_defaults(setting.name)}"
+                group.add_argument(flag, nargs="+" if setting.several else None, help=text.replace("%", "%%"))
 
     def start(self, **options: Any) -> Job:
         if options["name"] is None and not options["preview"]:
