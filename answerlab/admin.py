@@ -11,6 +11,7 @@ from answerlab.researchers import enrol
 from jobs.access import is_researcher
 
 admin.site.index_template = "answerlab/home.html"
+admin.site.index_title = "Home"
 # By default any staff account gets the home page and the search, even once it has left the group.
 admin.site.has_permission = lambda request: is_researcher(request.user)  # type: ignore[method-assign]
 admin.site.unregister([User, Group])
