@@ -10,9 +10,10 @@ from urllib.parse import urlsplit
 import environ
 
 T = TypeVar("T")
+Default = TypeVar("Default")
 
 
-def read(name: str, default: T, parse: Callable[[str], T], expected: str) -> T:
+def read(name: str, default: Default, parse: Callable[[str], T], expected: str) -> T | Default:
     """Blank means unset. The message does not repeat the value, which may hold a password."""
     if not (text := os.environ.get(name, "").strip()):
         return default

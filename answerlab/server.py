@@ -28,7 +28,8 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
+        code = getattr(error, "errno", None) or 0
+        reason = os.strerror(code) if code > 0 else error
         raise InputError(f"Cannot serve on {host}:{port}: {reason}. Choose another --host or --port.") from None
     names = _own_names() if host in EVERY_INTERFACE else [f"[{host}]" if ":" in host else host]
     settings.ALLOWED_HOSTS += names

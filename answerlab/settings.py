@@ -76,7 +76,7 @@ TIME_ZONE = read("ANSWERLAB_TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, 
 
 FILE_UPLOAD_HANDLERS = ["corpus.uploads.SizeLimit", *global_settings.FILE_UPLOAD_HANDLERS]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if database := read("DATABASE_URL", {}, postgresql, "postgres://USER:PASSWORD@HOST:PORT/NAME, or unset for SQLite"):
+if database := read("DATABASE_URL", None, postgresql, "postgres://USER:PASSWORD@HOST:PORT/NAME, or unset for SQLite"):
     DATABASES = {"default": {**database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
