@@ -1,10 +1,14 @@
 """Loading a file or a hub data set as a new dataset."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 
 from corpus import datasets
 from corpus.deletion import erase, erase_leftovers
@@ -56,6 +60,24 @@ def load(run: Run) -> dict[str, Any]:
     return {"dataset": dataset.pk, "summary": _account(dataset), "url": dataset.get_absolute_url()}
 
 
+@contextmanager
+def _in_bulk() -> Iterator[None]:
+    """Rows hold no cycles for the collector to find, and SQLite's usual 2 MB of cache would spill in every batch."""
+
+    def set_cache(kilobytes: int) -> None:
+        if connection.vendor == "sqlite":
+            connection.cursor().execute(f"PRAGMA cache_size = -{kilobytes}")
+
+    set_cache(20_000)
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        set_cache(2000)
+
+
+@_in_bulk()
 def _load_afresh(run: Run) -> Dataset:
     source, options = run.params["source"], run.params["options"]
     erase_leftovers(run)

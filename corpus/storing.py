@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from corpus.bulk import insert
-from corpus.files.contents import Contents, NewPassage, NewQuestion, NewSample
+from corpus.files.contents import Contents, NewPassage, NewQuestion, NewSample, Reference
 from corpus.models import Dataset, Origin, Passage, Question, Sample
 from jobs.run import Run
 
-BATCH = 1000
+BATCH = 2500  # Each commit rewrites much of the passages' hash index, so fewer are faster. One takes about 50 ms.
+BATCH_CHARACTERS = 3_000_000
 T = TypeVar("T")
 to_json = json.JSONEncoder().encode
 
@@ -18,20 +19,21 @@ def store(run: Run, dataset: Dataset, contents: Contents) -> None:
     total = len(contents.passages) + len(contents.questions) + len(contents.samples)
     done = 0
 
-    def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    def batches(items: Sequence[T], characters: int) -> Iterator[Sequence[T]]:
         nonlocal done
-        for start in range(0, len(items), BATCH):
+        size = max(1, min(BATCH, BATCH_CHARACTERS * len(items) // (characters or 1)))
+        for start in range(0, len(items), size):
             run.progress(done, total, "Storing")
-            yield (batch := items[start : start + BATCH])
+            yield (batch := items[start : start + size])
             done += len(batch)
 
     passage_ids: list[int] = []
-    for passages in batches(list(contents.passages)):
+    for passages in batches(list(contents.passages), sum(len(one.text) for one in contents.passages)):
         passage_ids += _store_passages(run, dataset, passages)
     question_ids: list[int] = []
-    for questions in batches(contents.questions):
+    for questions in batches(contents.questions, sum(len(one.text) for one in contents.questions)):
         question_ids += _store_questions(run, dataset, questions, passage_ids)
-    for samples in batches(contents.samples):
+    for samples in batches(contents.samples, sum(len(one.candidate) for one in contents.samples)):
         _store_samples(run, dataset, samples, contents.questions, question_ids)
     run.progress(total, total, "Storing")
 
@@ -52,7 +54,7 @@ def _store_questions(run: Run, dataset: Dataset, questions: Sequence[NewQuestion
         (
             None if one.passage is None else passage_ids[one.passage],
             one.text,
-            to_json([{"text": text, "offset": offset} for text, offset in one.references]),
+            _references_as_json(one.references),
             one.source_id,
             to_json(one.extra) if one.extra else "{}",
         )
@@ -64,16 +66,23 @@ def _store_questions(run: Run, dataset: Dataset, questions: Sequence[NewQuestion
     return ids
 
 
+def _references_as_json(references: Sequence[Reference]) -> str:
+    """The encoder is quick for a text, and sets itself up anew for every list."""
+    parts = [f'{{"text": {to_json(text)}, "offset": {"null" if at is None else at}}}' for text, at in references]
+    return f"[{', '.join(parts)}]"
+
+
 def _store_samples(
     run: Run, dataset: Dataset, samples: Sequence[NewSample], questions: list[NewQuestion], question_ids: list[int]
 ) -> None:
+    generated, imported = Origin.GENERATED.value, Origin.IMPORTED.value
     rows = [
         (
             dataset.pk,
             question_ids[one.question],
             one.candidate,
             one.label,
-            (Origin.GENERATED if one.method else Origin.IMPORTED).value,
+            generated if one.method else imported,
             one.method,
             one.score,
             sum(len(text.split()) for text, _ in questions[one.question].references[:1]),

@@ -41,7 +41,7 @@ def clean(text: str) -> str:
 def cell_text(cell: Any) -> str:
     """Show a cell as its author saw it: 7 and not 7.0, a day without its midnight."""
     if isinstance(cell, str):
-        return clean(cell)
+        return clean(cell) if cell else ""
     if cell is None:
         return ""
     if isinstance(cell, bool):

@@ -32,10 +32,11 @@ def add_generator():
 def die_during(kind):
     """SIGKILL this process inside a transaction of that kind of job, once the job has work to lose."""
     from corpus.models import Sample
+    from corpus.storing import BATCH
     from jobs.run import Run
 
     is_time = {
-        "load": lambda run: Sample.objects.count() > 1000,
+        "load": lambda run: Sample.objects.count() > BATCH,
         "generation-shard": lambda run: run.job.shard == 1 and "funnel" in run.state,
         "train": lambda run: any(run.folder.glob("**/checkpoint-3")),
     }[kind]

@@ -4,9 +4,11 @@ import signal
 
 import pytest
 
+from corpus.storing import BATCH
+
 pytestmark = pytest.mark.server
 
-ROWS = 2500
+ROWS = 2 * BATCH + 1
 QUESTIONS = """
 from corpus.models import Dataset
 from tests.training.snapshots.cast import make_questions
