@@ -22,12 +22,13 @@ SOURCES = {
 }
 WRONG_SHARE = 0.05
 THESIS_WORDS = 22
-DRAWS = 200
+DRAWS = 1000
 
 
 def add_arguments(parser):
     parser.add_argument("--sources", nargs="+", choices=SOURCES, default=list(SOURCES))
     parser.add_argument("--batch", type=int, default=400, help="samples in a batch")
+    parser.add_argument("--without-overlap", action="store_true", help="rank by the screening score alone")
     parser.add_argument("--scores", type=Path, help="a folder that keeps the screening scores between runs")
 
 
@@ -35,6 +36,7 @@ def main(args):
     if not args.data:
         raise SystemExit("Give --data, the folder that holds graded/.")
     django.setup()
+    removed = []
     for name in args.sources:
         saved = args.scores and args.scores / f"{name}-{args.batch}.json"
         if saved and saved.exists():
@@ -43,7 +45,9 @@ def main(args):
             pool = screened(args.data / "graded", *SOURCES[name], args.batch)
             if saved:
                 saved.write_text(json.dumps(pool))
-        compare(name, [Judged(*sample) for sample in pool])
+        samples = [Judged(*sample) for sample in pool]
+        removed.append(compare(name, [s._replace(overlap=1.0) for s in samples] if args.without_overlap else samples))
+    report("prune-all", *map(sum, zip(*removed, strict=True)), "wrong samples removed", higher_is_better=True)
 
 
 def screened(folder, files, separator, size):
@@ -82,6 +86,7 @@ def compare(name, pool):
     average = {key: mean(draw[key] for draw in draws) for key in draws[0]}
     ours, thesis = average.pop("ours"), average.pop("thesis")
     report(f"prune-{name}", ours, thesis, "wrong samples removed", higher_is_better=True, **average)
+    return ours, thesis
 
 
 def one_draw(pool, seed):

@@ -5,14 +5,14 @@ import itertools
 import json
 from collections import defaultdict
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from annotation.statistics.coefficients import coefficients, cohen_kappa
 from annotation.statistics.consensus import METHODS, consensus
-from annotation.statistics.estimates import grouped_proportion
+from annotation.statistics.estimates import grouped_proportion, more_needed
 from annotation.statistics.lengths import length_threshold
 from benchmarks.harness import report
 from tests.server import Site
@@ -33,17 +33,20 @@ def add_arguments(parser):
 
 def main(args):
     random = np.random.default_rng(args.seed)
-    cells = defaultdict(list)
+    cells = defaultdict(dict)
     for cell in itertools.product(SHARED, GOOD, SLIPS, ANSWERS):
         for name, share in agreement_coverage(random, args.studies, *cell).items():
-            cells[name].append(share)
+            cells[name][cell] = share
     for cell in itertools.product(JUDGED, ERRORS, ANSWERS):
-        cells["error_rate"].append(error_coverage(random, args.studies, *cell))
+        cells["error_rate"][cell] = error_coverage(random, args.studies, *cell)
     for name, shares in cells.items():
-        report(f"coverage-{name}", fmean(shares), None, "share", cells=len(shares), least=min(shares), most=max(shares))
+        worst = min(shares, key=shares.get)
+        report(f"coverage-{name}", fmean(shares.values()), None, "share", least=shares[worst], in_cell=worst)
     for answers in ANSWERS:
         report(f"threshold-false-alarms-{answers}", detections(random, args.studies, answers, None), None, "share")
     report("threshold-found", detections(random, args.studies, 1, 25), None, "share")
+    for name, ratios in widths_reached(random, args.studies // 4).items():
+        report(f"width-reached-{name}", median(ratios), None, "of the width asked for")
     if args.data:
         published(args.data / "agreement")
         crowd(args.data / "agreement")
@@ -103,6 +106,23 @@ def detections(random, studies, answers, above):
         )
         found.append(threshold is not None and (above is None or abs(threshold["words"] - above) <= 2))
     return fmean(found)
+
+
+def widths_reached(random, studies):
+    """After 100 shared samples, judge as many more as would halve each interval, and see how wide it then is."""
+
+    def estimate(size):
+        good = random.random(size) < 0.9
+        first, second = ((good ^ (random.random(size) < 0.03)).astype(np.intp) for _ in range(2))
+        return cohen_kappa(first, second, np.arange(size), 2)
+
+    ratios = defaultdict(list)
+    for _ in range(studies):
+        for at, (name, now) in enumerate(zip(("observed", "cohen_kappa"), estimate(100), strict=True)):
+            wanted = (now["high"] - now["low"]) / 2
+            later = estimate(100 + more_needed(now, 100, wanted, is_share=name == "observed"))[at]
+            ratios[name].append((later["high"] - later["low"]) / wanted)
+    return ratios
 
 
 def published(folder):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from annotation.reports.blocks import Block, Cell, Chart, Figure, Paragraph, Table
 from annotation.reports.shape import DatasetReport, Errors, SetRow, Views
+from annotation.statistics.consensus import DOUBTFUL
 from annotation.statistics.estimates import Estimate, undefined
 from annotation.statistics.wording import COEFFICIENTS, counted, number, series, significance, written
 
@@ -106,7 +107,8 @@ def _who(set_name: str, validators: list[str]) -> str:
 
 
 def _confusion(result: "Agreement", scope: dict[str, str]) -> Table:
-    used = {at: row["label"] for at, row in enumerate(result["labels"]) if row["verdicts"]}
+    doubts_last = sorted(enumerate(result["labels"]), key=lambda pair: pair[1]["label"] == DOUBTFUL)
+    used = {at: row["label"] for at, row in doubts_last if row["verdicts"]}
     if result["pair_count"] == 1:
         note = f"Rows: {result['pairs'][0]['first']}. Columns: {result['pairs'][0]['second']}."
     else:

@@ -113,6 +113,9 @@ def _store(run: Run, table: LabelTable) -> Study:
 def _new_samples(
     run: Run, study: Study, table: LabelTable, entries: dict[int, Entry]
 ) -> tuple[dict[int, int], list[Dataset]]:
+    if "reference" in table.items[0] and "candidate" not in table.items[0]:
+        # They would be trained on as blank answers.
+        raise InputError("Found references, but no column of candidates. Choose it (--candidate-column).")
     parts: dict[str, list[int]] = {}
     for key, entry in entries.items():
         parts.setdefault(entry.dataset, []).append(key)

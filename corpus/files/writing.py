@@ -74,13 +74,23 @@ def write_workbook(
                     sheet.freeze_panes(1, 0)
                     sheet.set_row(0, None, bold)
                     sheet.set_column(0, max(len(header) - 1, 0), 24)
-                    for column, (width, style) in enumerate((styles or {}).get(name, ())):
+                    columns = (styles or {}).get(name, ())
+                    for column, (width, style) in enumerate(columns):
                         sheet.set_column(column, column, width, book.add_format(style))
                     _write_sheet_row(sheet, 0, header, header)
                     for index, cells in enumerate(rows, 1):
+                        if columns:
+                            sheet.set_row(index, _height(cells, columns))
                         _write_sheet_row(sheet, index, header, cells)
         except FileCreateError as error:
             raise error.args[0] from error
+
+
+def _height(cells: Sequence[Any], columns: Styles) -> int:
+    """LibreOffice does not fit a row to its wrapped text on opening. Excel's limit is 409 points."""
+    texts = ((cell, width) for cell, (width, _) in zip(cells, columns, strict=True) if isinstance(cell, str))
+    lines = (sum(len(line) // width + 1 for line in text.splitlines()) for text, width in texts)
+    return min(15 * max([1, *lines]), 409)
 
 
 def _text(cell: Any) -> str:

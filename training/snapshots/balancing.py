@@ -4,11 +4,12 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 SIDES = ("train", "test", "validation")
 LABELS = ("correct", "incorrect")
+FEW_GROUPS, SWAP_ROUNDS = 200, 10
 
 
 class Stratum(NamedTuple):
@@ -53,7 +54,33 @@ def deal(groups: list[Group], seed: int) -> None:
                 least, group.side = fullness, side
         for stratum, rows in group.strata.items():
             dealt[group.side][stratum] += rows
+    if len(free) <= FEW_GROUPS:
+        swap_while_better(free, dealt, targets)
     fill_gaps(free, dealt)
+
+
+def swap_while_better(
+    free: list[Group], dealt: defaultdict[str, Counter[Stratum]], targets: dict[str, dict[Stratum, float]]
+) -> None:
+    """A class of pupils answers a few questions, some far better than others: dealing in turn leaves sides lopsided."""
+
+    def worsening(side: str, change: dict[Stratum, int], sign: int) -> float:
+        """The growth of the side's chi-squared distance from its targets."""
+        have, want = dealt[side], targets[side]
+        return sum(n * (n + 2 * sign * (have[s] - want[s])) / want[s] for s, n in change.items())
+
+    for _ in range(SWAP_ROUNDS):
+        swapped = False
+        for one, other in combinations(free, 2):
+            if one.side == other.side:
+                continue
+            change = {s: other.strata.get(s, 0) - one.strata.get(s, 0) for s in one.strata | other.strata}
+            if worsening(one.side, change, 1) + worsening(other.side, change, -1) < -1e-6:
+                dealt[one.side].update(change)
+                dealt[other.side].subtract(change)
+                one.side, other.side, swapped = other.side, one.side, True
+        if not swapped:
+            return
 
 
 def fill_gaps(free: list[Group], dealt: defaultdict[str, Counter[Stratum]]) -> None:

@@ -68,7 +68,7 @@ def _values(name: str, cell: Cell) -> Record:
 
 def _style(name: str, values: list[Value], widest: int) -> tuple[int, dict[str, Any]]:
     longest = max((len(value.content) for value in values if isinstance(value.content, str)), default=0)
-    style: dict[str, Any] = {"text_wrap": longest > widest, "valign": "top"}
+    style: dict[str, Any] = {"text_wrap": True, "align": "left", "valign": "top"}
     if formats := {value.shown_as for value in values} - {""}:
         style["num_format"] = PERCENT if formats == {PERCENT} else DECIMAL
     return max(len(name), min(longest, widest)) + 3, style

@@ -75,6 +75,11 @@ def test_a_bad_file_stores_nothing(load, text, datasets, message):
     assert (Study.objects.count(), Dataset.objects.count(), Sample.objects.count()) == (0, 2, 10)
 
 
+def test_references_without_their_candidates_are_refused(load):
+    with pytest.raises(CommandError, match="no column of candidates"):
+        load("id,rater,label,reference,pupil wrote\n1,a,yes,Paris,paris\n")
+
+
 def test_a_failure_at_the_last_step_leaves_nothing(load, monkeypatch):
     monkeypatch.setattr(studies, "publish_imported", lambda study: 1 / 0)
     with pytest.raises(CommandError, match="ZeroDivisionError"):

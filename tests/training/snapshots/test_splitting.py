@@ -1,7 +1,9 @@
+import random
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from training.snapshots.balancing import Stratum
+from training.snapshots.balancing import SIDES, Group, Stratum, deal
 from training.snapshots.keys import QuestionKeys, normalise, sample_key
 from training.snapshots.splitting import Entry, split
 
@@ -44,3 +46,15 @@ def test_a_paraphrase_pair_is_the_same_either_way_round():
 @given(st.text(st.characters(codec="ascii")))
 def test_ascii_text_is_normalised_as_any_other_is(text):
     assert normalise(f"a {text}") == normalise(f"ａ {text}")
+
+
+def test_a_few_questions_of_unequal_difficulty_still_give_balanced_sides():
+    right, wrong = (Stratum(label, (70, 20, 10)) for label in ("correct", "incorrect"))
+    for seed in range(20):
+        rng = random.Random(seed)
+        groups = [Group({right: (n := rng.randint(5, 55)), wrong: 60 - n}) for _ in range(30)]
+        deal(groups, seed)
+        sides = [[group.strata[right] / 60 for group in groups if group.side == side] for side in SIDES]
+        assert [len(side) for side in sides] == [21, 6, 3]
+        shares = [sum(side) / len(side) for side in sides]
+        assert max(shares) - min(shares) < 0.03
