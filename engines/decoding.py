@@ -1,5 +1,6 @@
 """Beam search with any seq2seq or causal model: prompts in, finished texts out."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -76,19 +77,26 @@ class Decoder(ABC):
         return [list(zip(*[next(found) for _ in prompts], strict=False)) for prompts in parts]
 
     def log_likelihood(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """log p(text | prompt) for each (prompt, text)."""
+        """log p(text | prompt) for each (prompt, text), or NaN where either is too long to read."""
         if not pairs:
             return []
         sources = self._encode([prompt for prompt, _ in pairs])
         texts = [text for _, text in pairs]
         targets = self.tokenizer(text_target=texts, add_special_tokens=self.config.is_encoder_decoder)["input_ids"]
-        return map_batches(
-            lambda rows: self._score([sources[row] for row in rows], [targets[row] for row in rows]),
-            [len(source) + len(target) for source, target in zip(sources, targets, strict=True)],
-            # Scoring holds logits for every position, where search holds one position's.
-            self.batch_tokens // 4,
-            on_batch=self.on_batch,
+        fitting = [pair for pair in zip(sources, targets, strict=True) if max(map(len, pair)) <= MAX_TOKENS]
+        scores = iter(
+            map_batches(
+                lambda rows: self._score([fitting[row][0] for row in rows], [fitting[row][1] for row in rows]),
+                [sum(map(len, pair)) for pair in fitting],
+                # Scoring holds logits for every position, where search holds one position's.
+                self.batch_tokens // 4,
+                on_batch=self.on_batch,
+            )
         )
+        return [
+            next(scores) if max(map(len, pair)) <= MAX_TOKENS else math.nan
+            for pair in zip(sources, targets, strict=True)
+        ]
 
     def _encode(self, prompts: list[str]) -> list[Ids]:
         if not prompts:

@@ -86,13 +86,14 @@ def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
 
 def entities(text: str, context: str, random: Random) -> Iterator[Edit]:
     """A name gives way to one of its kind, or to another of the passage's that has the same shape."""
-    others = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in _names(context))
+    found = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in _names(context))
+    own = set(stems(text))
+    others = [(shape, other) for shape, other in found if other not in SIBLINGS and own.isdisjoint(stems(other))]
     for span in _names(text):
         name = text[slice(*span)]
         if not any(word in SIBLINGS for word in name.split()):
-            alike = [other for shape, other in others if shape == _shape(text, span) and other not in SIBLINGS]
-            unrelated = [other for other in alike if not set(stems(other)) & set(stems(text))]
-            yield from ((Change(*span, other),) for other in random.sample(unrelated, min(3, len(unrelated))))
+            alike = [other for shape, other in others if shape == _shape(text, span)]
+            yield from ((Change(*span, other),) for other in random.sample(alike, min(3, len(alike))))
     for word in WORD.finditer(text):
         # One that the passage mentions may be just as right.
         fresh = [other for other in SIBLINGS.get(word[0], []) if other not in text and other not in context]
@@ -107,10 +108,12 @@ def swaps(text: str, context: str, random: Random) -> Iterator[Edit]:
     opposed = [word for word in found if word[0] in OPPOSITES]
     pairs += [(a.span(), b.span()) for a, b in combinations(opposed, 2) if b[0] in OPPOSITES[a[0]]]
     for first, second in pairs:
+        if second[0] - first[1] >= 120:
+            continue
         between = text[first[1] : second[0]]
         left, right = text[slice(*first)], text[slice(*second)]
         related = re.search(r"\b[a-z]{2,}\b", re.sub(r"\bthe\b", "", _LIST_GLUE.sub("", between)))
-        if left != right and related and len(between) < 120 and not _LIST_GLUE.search(between[-10:]):
+        if left != right and related and not _LIST_GLUE.search(between[-10:]):
             yield Change(*first, right), Change(*second, left)
 
 

@@ -24,6 +24,7 @@ RULES = {
 # A kind's chance of being tried first. The ones that seldom apply get more, so that the mix comes out even.
 WEIGHTS = {"entity": 3, "number": 6, "negation": 1.5, "antonym": 3, "swap": 8, "refill": 0.7}
 EDITS_A_ROUND = 2
+MOST_EDITS = 24  # Of a kind. An essay offers thousands, and checking one reads the whole text.
 # A kind of edit that changes the very thing asked for is tried first; otherwise it often hits a detail.
 ASKS_FOR = {
     "number": re.compile(r"\b(?:when|how (?:many|much|long|old|far|often)|year|date|percent\w*|number)\b", re.I),
@@ -121,7 +122,7 @@ class Contrast(Generator):
             else:
                 found = list(RULES[kind](draft.text, task.context, random))
             random.shuffle(found)
-            hits = {edit: _hit(draft.text, edit) for edit in found if _may_matter(task, draft.text, edit)}
+            hits = {edit: _hit(draft.text, edit) for edit in found[:MOST_EDITS] if _may_matter(task, draft.text, edit)}
             central = [edit for edit, hit in hits.items() if hit & draft.core]
             size = 3 if kind == "refill" else EDITS_A_ROUND
             if central:

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from engines.decoding import TorchDecoder
@@ -36,6 +38,10 @@ def test_several_texts_differ_and_the_likeliest_is_first(decoder):
 
 def test_nothing_is_cut(decoder):
     assert decoder.generate(["why is the water blue", "water " * 600, "red"], 1, max_tokens=3) == [[], [], ["heat"]]
+    assert [math.isnan(score) for score in decoder.log_likelihood([("red", "water " * 600), ("red", "heat")])] == [
+        True,
+        False,
+    ]
 
 
 def test_a_likelihood_does_not_depend_on_its_batch(decoder):
