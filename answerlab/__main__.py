@@ -9,7 +9,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "answerlab.settings"
     from django.core.management import execute_from_command_line
 
-    execute_from_command_line(["answerlab", *sys.argv[1:]])
+    # Django's own overview would bury ours among fifty commands of its own.
+    wants_overview = sys.argv[1:] in ([], ["help"], ["--help"], ["-h"])
+    execute_from_command_line(["answerlab", *(["commands"] if wants_overview else sys.argv[1:])])
 
 
 if __name__ == "__main__":
