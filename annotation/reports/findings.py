@@ -6,7 +6,8 @@ from annotation.reports.blocks import Block, Cell, Chart, Figure, Paragraph, Tab
 from annotation.reports.shape import DatasetReport, Errors, SetRow, Views
 from annotation.statistics.consensus import DOUBTFUL
 from annotation.statistics.estimates import Estimate, undefined
-from annotation.statistics.wording import COEFFICIENTS, counted, number, series, significance, written
+from annotation.statistics.wording import COEFFICIENTS, number, series, significance, written
+from corpus.models import counted
 
 if TYPE_CHECKING:
     from annotation.statistics.agreement import Agreement

@@ -12,7 +12,7 @@ from annotation.reports.saving import save_report
 from annotation.reports.serving import CONSENSUS_FILE, REPORT_FILE, report_jobs
 from annotation.reports.studies import fingerprint, study_report
 from annotation.statistics.consensus import DAWID_SKENE
-from annotation.statistics.wording import counted
+from corpus.models import counted
 from corpus.uploads import discard_upload, upload_path
 from engines.errors import InputError
 from jobs.kinds import register

@@ -6,7 +6,7 @@ from collections import Counter
 from annotation.reports.blocks import Block, Cell, Document, Paragraph, Section, Share, Table
 from annotation.reports.findings import agreement_blocks, dataset_blocks, headline
 from annotation.reports.shape import Disagreement, Report
-from annotation.statistics.wording import counted
+from corpus.models import counted
 
 BASES = {
     "ruling": "By a ruling",

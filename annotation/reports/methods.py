@@ -7,7 +7,8 @@ from annotation.reports.evidence import ONE_DATASET, Evidence
 from annotation.reports.shape import DatasetReport, Report, overall
 from annotation.statistics.consensus import DAWID_SKENE, DOUBTFUL, RULING
 from annotation.statistics.resampling import RESAMPLES
-from annotation.statistics.wording import counted, series, significance, written
+from annotation.statistics.wording import series, significance, written
+from corpus.models import counted
 
 
 def methods(report: Report, evidence: Evidence) -> str:

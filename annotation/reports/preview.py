@@ -7,9 +7,9 @@ from pathlib import Path
 
 from annotation.reports.columns import Columns
 from annotation.reports.label_tables import LabelTable, labels_in, open_labels
-from annotation.statistics.wording import counted
 from corpus.files.cells import listed
 from corpus.files.tables import ColumnError, Table
+from corpus.models import counted
 from engines.errors import InputError
 
 ROWS_READ = 5000

@@ -12,8 +12,7 @@ from annotation.models import Item, Judgment, Participant, Ruling, Study
 from annotation.reports.evidence import Entry, Evidence, Person, Text
 from annotation.reports.shape import Report
 from annotation.statistics.consensus import DAWID_SKENE
-from annotation.statistics.wording import counted
-from corpus.models import Dataset
+from corpus.models import Dataset, counted
 
 BATCH = 900  # ids in one query
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from annotation.statistics.consensus import DOUBTFUL
-from annotation.statistics.wording import counted, point, written
+from annotation.statistics.wording import point, written
 
 if TYPE_CHECKING:
     from annotation.statistics.agreement import Agreement
@@ -19,7 +19,8 @@ def conclude(result: "Agreement") -> str:
     observed = result["observed"]
     if observed["value"] is None:
         return "No sample has verdicts from two validators, so agreement cannot be measured."
-    opening = f"Agreement is {point(observed, percent=True)} on {counted(result['shared_items'], 'shared sample')}."
+    shared = "one shared sample" if result["shared_items"] == 1 else f"{result['shared_items']:,} shared samples"
+    opening = f"Agreement is {point(observed, percent=True)} on {shared}."
     if result["shared_items"] < FEW_ITEMS:
         return f"{opening} That is too few to conclude anything."
 
