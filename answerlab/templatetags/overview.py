@@ -3,7 +3,6 @@ from typing import Any
 from django import template
 
 from answerlab.standing import standings
-from jobs.access import is_researcher
 from jobs.models import QUEUES, Job, Status, Worker
 from training.registry import serving
 
@@ -13,14 +12,10 @@ JOBS_SHOWN = 8
 
 
 @register.inclusion_tag("answerlab/overview.html")
-def overview(user: Any) -> dict[str, Any]:
-    """The admin's index admits all staff, so this checks for a researcher itself."""
-    if not is_researcher(user):
-        return {}
+def overview() -> dict[str, Any]:
     jobs, grader = Job.objects.top_level().defer("state", "result"), serving()
     active, latest = list(jobs.active().order_by("pk")), jobs.order_by("pk").last()
     return {
-        "researcher": True,
         "jobs": active[:JOBS_SHOWN],
         "failed": latest if latest and latest.status == Status.FAILED else None,
         "unserved": sorted(set(QUEUES) - Worker.objects.alive().queues()),

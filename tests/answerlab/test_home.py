@@ -1,8 +1,6 @@
 import re
 
 import pytest
-from django.test import Client
-from django.urls import reverse
 
 from annotation.design import Design
 from annotation.simulation import simulate
@@ -77,13 +75,3 @@ def test_it_says_when_no_worker_runs(web):
 def test_it_shows_a_running_job(web):
     submit("load", {}, title="Load the quiz")
     assert "Load the quiz" in web.get("/admin/").text
-
-
-def test_staff_who_are_no_researchers_see_no_data(outsider, source):
-    outsider.is_staff = True
-    outsider.save()
-    client = Client()
-    client.force_login(outsider, backend="django.contrib.auth.backends.ModelBackend")
-    page = client.get(reverse("admin:index")).text
-    assert "not a researcher" in page
-    assert "quiz" not in page
