@@ -47,7 +47,7 @@ MODELS = {
     "jobs.job": (SESSIONS, set()),
     "corpus.dataset": (SESSIONS, {"delete"}),
     "annotation.study": (SESSIONS, {"add", "delete"}),
-    "annotation.validator": (SESSIONS, set()),
+    "annotation.validator": (SESSIONS, set()),  # Only one who is in no study can be deleted.
     "annotation.judgment": (SESSIONS, set()),
     "annotation.ruling": (SESSIONS, set()),
     "training.snapshot": (SESSIONS, set()),
