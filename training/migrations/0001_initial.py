@@ -7,115 +7,224 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('annotation', '0001_initial'),
-        ('corpus', '0001_initial'),
-        ('jobs', '0001_initial'),
+        ("annotation", "0001_initial"),
+        ("corpus", "0001_initial"),
+        ("jobs", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='KeySide',
+            name="KeySide",
             fields=[
-                ('key', models.BigIntegerField(db_column='id', primary_key=True, serialize=False)),
-                ('side', models.CharField(choices=[('train', 'Train'), ('validation', 'Validation'), ('test', 'Test')], max_length=10)),
+                ("key", models.BigIntegerField(db_column="id", primary_key=True, serialize=False)),
+                (
+                    "side",
+                    models.CharField(
+                        choices=[("train", "Train"), ("validation", "Validation"), ("test", "Test")], max_length=10
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='FollowUp',
+            name="FollowUp",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('order', models.JSONField(default=dict, help_text='The recipe, data and settings, where they are not the usual ones.')),
-                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.study')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "order",
+                    models.JSONField(
+                        default=dict, help_text="The recipe, data and settings, where they are not the usual ones."
+                    ),
+                ),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.study"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Promotion',
+            name="Promotion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('made_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('undone_at', models.DateTimeField(null=True)),
-                ('checkpoint', models.ForeignKey(help_text='None is the starter grader.', null=True, on_delete=django.db.models.deletion.PROTECT, to='corpus.checkpoint')),
-                ('researcher', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "checkpoint",
+                    models.ForeignKey(
+                        help_text="None is the starter grader.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="corpus.checkpoint",
+                    ),
+                ),
+                (
+                    "researcher",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Snapshot',
+            name="Snapshot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200)),
-                ('published', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('split', models.CharField(choices=[('questions', 'new questions'), ('answers', 'new answers to known questions')], default='questions', max_length=10, verbose_name='tests on')),
-                ('settings', models.JSONField(default=dict)),
-                ('summary', models.JSONField(default=dict)),
-                ('train_count', models.PositiveIntegerField(default=0, verbose_name='train rows')),
-                ('validation_count', models.PositiveIntegerField(default=0, verbose_name='validation rows')),
-                ('test_count', models.PositiveIntegerField(default=0, verbose_name='test rows')),
-                ('datasets', models.ManyToManyField(related_name='snapshots', to='corpus.dataset')),
-                ('job', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200)),
+                ("published", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "split",
+                    models.CharField(
+                        choices=[("questions", "new questions"), ("answers", "new answers to known questions")],
+                        default="questions",
+                        max_length=10,
+                        verbose_name="tests on",
+                    ),
+                ),
+                ("settings", models.JSONField(default=dict)),
+                ("summary", models.JSONField(default=dict)),
+                ("train_count", models.PositiveIntegerField(default=0, verbose_name="train rows")),
+                ("validation_count", models.PositiveIntegerField(default=0, verbose_name="validation rows")),
+                ("test_count", models.PositiveIntegerField(default=0, verbose_name="test rows")),
+                ("datasets", models.ManyToManyField(related_name="snapshots", to="corpus.dataset")),
+                (
+                    "job",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-id'],
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
-            name='Evaluation',
+            name="Evaluation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('grader', models.TextField()),
-                ('data', models.TextField(help_text='The name of the dataset or snapshot.')),
-                ('report', models.JSONField()),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('checkpoint', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='evaluations', to='corpus.checkpoint')),
-                ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
-                ('snapshot', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='evaluations', to='training.snapshot')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("grader", models.TextField()),
+                ("data", models.TextField(help_text="The name of the dataset or snapshot.")),
+                ("report", models.JSONField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "checkpoint",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="evaluations",
+                        to="corpus.checkpoint",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="jobs.job"
+                    ),
+                ),
+                (
+                    "snapshot",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="evaluations",
+                        to="training.snapshot",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='SnapshotRow',
+            name="SnapshotRow",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('side', models.CharField(choices=[('train', 'Train'), ('validation', 'Validation'), ('test', 'Test')], max_length=10)),
-                ('context', models.TextField(blank=True)),
-                ('question', models.TextField(blank=True)),
-                ('references', models.JSONField(help_text='A list of texts.')),
-                ('candidate', models.TextField(blank=True)),
-                ('label', models.CharField(max_length=9)),
-                ('reference_words', models.PositiveIntegerField(default=0)),
-                ('sample_id', models.BigIntegerField(help_text='The sample that was copied.', null=True)),
-                ('dataset', models.CharField(help_text="The name of the sample's dataset.", max_length=200)),
-                ('generator', models.CharField(blank=True, help_text='Blank when imported.', max_length=100)),
-                ('method', models.CharField(blank=True, max_length=200)),
-                ('claimed_label', models.CharField(blank=True, max_length=9)),
-                ('label_source', models.CharField(choices=[('imported', 'Imported'), ('generated', 'Claimed by the generator'), ('consensus', "Validators' consensus"), ('ruling', 'Ruling')], max_length=10)),
-                ('human', models.BooleanField(default=False, help_text="People gave the label: the source's own, or real validators.")),
-                ('random', models.BooleanField(default=False, help_text='Imported with a label, or judged after a random draw.')),
-                ('simulated', models.BooleanField(default=False, help_text='The label rests on simulated validators.')),
-                ('snapshot', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rows', to='training.snapshot')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "side",
+                    models.CharField(
+                        choices=[("train", "Train"), ("validation", "Validation"), ("test", "Test")], max_length=10
+                    ),
+                ),
+                ("context", models.TextField(blank=True)),
+                ("question", models.TextField(blank=True)),
+                ("references", models.JSONField(help_text="A list of texts.")),
+                ("candidate", models.TextField(blank=True)),
+                ("label", models.CharField(max_length=9)),
+                ("reference_words", models.PositiveIntegerField(default=0)),
+                ("sample_id", models.BigIntegerField(help_text="The sample that was copied.", null=True)),
+                ("dataset", models.CharField(help_text="The name of the sample's dataset.", max_length=200)),
+                ("generator", models.CharField(blank=True, help_text="Blank when imported.", max_length=100)),
+                ("method", models.CharField(blank=True, max_length=200)),
+                ("claimed_label", models.CharField(blank=True, max_length=9)),
+                (
+                    "label_source",
+                    models.CharField(
+                        choices=[
+                            ("imported", "Imported"),
+                            ("generated", "Claimed by the generator"),
+                            ("consensus", "Validators' consensus"),
+                            ("ruling", "Ruling"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "human",
+                    models.BooleanField(
+                        default=False, help_text="People gave the label: the source's own, or real validators."
+                    ),
+                ),
+                (
+                    "random",
+                    models.BooleanField(
+                        default=False, help_text="Imported with a label, or judged after a random draw."
+                    ),
+                ),
+                ("simulated", models.BooleanField(default=False, help_text="The label rests on simulated validators.")),
+                (
+                    "snapshot",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="training.snapshot",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
         migrations.AddConstraint(
-            model_name='snapshot',
-            constraint=models.UniqueConstraint(condition=models.Q(('published', True)), fields=('name',), name='snapshot_name'),
+            model_name="snapshot",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("published", True)), fields=("name",), name="snapshot_name"
+            ),
         ),
         migrations.AddIndex(
-            model_name='snapshotrow',
-            index=models.Index(fields=['snapshot', 'side', 'id'], name='snapshot_row_side'),
+            model_name="snapshotrow",
+            index=models.Index(fields=["snapshot", "side", "id"], name="snapshot_row_side"),
         ),
         migrations.AddConstraint(
-            model_name='snapshotrow',
-            constraint=models.CheckConstraint(condition=models.Q(('label__in', ['correct', 'incorrect'])), name='snapshot_row_label'),
+            model_name="snapshotrow",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("label__in", ["correct", "incorrect"])), name="snapshot_row_label"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='snapshotrow',
-            constraint=models.CheckConstraint(condition=models.Q(('human', False), ('simulated', False), _connector='OR'), name='snapshot_row_not_human_and_simulated'),
+            model_name="snapshotrow",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("human", False), ("simulated", False), _connector="OR"),
+                name="snapshot_row_not_human_and_simulated",
+            ),
         ),
     ]
