@@ -73,7 +73,8 @@ def judge(browser, link, keys):
 
 def claims(page):
     """Candidates as the dataset's page lists them."""
-    return " ".join(page.locator("#rows").all_inner_texts())
+    click(page, "Open the dataset")
+    return [text.strip() for text in page.locator("#rows td:nth-child(3)").all_inner_texts()]
 
 
 def train(page):
