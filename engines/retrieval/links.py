@@ -32,7 +32,9 @@ class LinkGraph:
             if paragraph.title:
                 self._articles[_article(paragraph.title)].append(number)
                 self._named[_name(_WORD.findall(_QUALIFIER.sub("", paragraph.title)))].append(number)
-        self._first_words = {name[0].casefold() for name in self._named if name}
+        self._beginnings = {
+            " ".join(name[: count + 1]).casefold() for name in self._named for count in range(len(name[:LONGEST_NAME]))
+        }
 
     def links(self, number: int) -> list[int]:
         """The passage's own hyperlinks or, if it has none, the titles that it mentions; then its article's others."""
@@ -50,7 +52,10 @@ class LinkGraph:
         names = {}
         start = 0
         while start < len(words):
-            longest = min(LONGEST_NAME, len(words) - start) if words[start].casefold() in self._first_words else 0
+            longest, phrase = 0, words[start].casefold()
+            while phrase in self._beginnings and start + longest < len(words):
+                longest += 1
+                phrase = " ".join(words[start : start + longest + 1]).casefold()
             for length in range(longest, 0, -1):
                 if (name := _name(words[start : start + length])) in self._named:
                     names[name] = self._named[name]
