@@ -38,7 +38,7 @@ def laid_out(job: Job) -> Document:
             Section("Losses", [_gaps(report), _curves(report)], "losses"),
             Section("Settings", [_settings(report)], "settings"),
         ]
-    sections[0].blocks[:0] = [Paragraph(note, "warning") for note in report["notes"]]
+    sections[0].blocks[:0] = [Paragraph(note, "warning") for note in [*report["notes"], *_at_chance(report)]]
     return Document(job.title, size, sections)
 
 
@@ -57,6 +57,15 @@ def as_json(job: Job) -> str:
     last = [arm for arm in report["arms"] if arm["reader"] != RANDOM][-1]
     top = {} if "trainings" in report else {key: last[key] for key in ("em", "f1", "judged")}
     return json.dumps(top | report, indent=2)
+
+
+def _at_chance(report: Report) -> list[str]:
+    """The ratios and rankings of such readers are noise."""
+    scores = {arm["reader"]: arm["f1"] for arm in report["arms"] if arm["contexts"] == ORIGINAL}
+    chance = scores.pop(RANDOM, None)
+    weak = [reader for reader, own in scores.items() if chance and own["low"] <= chance["high"]]
+    note = f"Not clearly better than a random span, even on original contexts: {', '.join(weak)}."
+    return [f"{note} More questions or more training are needed before ways of reading can be compared."] * bool(weak)
 
 
 def _pairs(report: Report) -> list[tuple[Report, Report]]:
@@ -83,7 +92,7 @@ def _table_one(report: Report) -> Table:
             *paper,
         ],
         "Each reader is trained on the kind of context that it is tested on, cut at its limit. The paper is Juhl "
-        "and Feng's, with 7,200 SQuAD questions to train on and paragraphs from all of Wikipedia.",
+        "and Feng's, with 7,200 SQuAD questions to train on and paragraphs from Wikipedia.",
     )
 
 

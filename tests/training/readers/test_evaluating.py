@@ -56,6 +56,11 @@ def test_every_way_of_reading_is_scored_beside_the_original(padded, scripted, re
     assert sum(one["questions"] for one in report["arms"][1]["by_position"]) == 5
 
 
+def test_a_good_reader_gets_no_warning_about_chance(wiki, scripted, capsys):
+    call_command("evaluate", scripted, "wiki", grader="none")
+    assert "Not clearly better" not in capsys.readouterr().out
+
+
 def test_a_stopped_evaluation_goes_on_where_it_was(wiki, scripted, monkeypatch):
     asked, read = [], Reader.read
 

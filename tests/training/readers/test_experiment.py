@@ -25,6 +25,7 @@ def test_one_command_runs_every_reader_and_reports(wiki, nli, reranker, starter,
     ]
     page = web.get(job.result["url"]).text
     assert all(text in page for text in ("DistilBERT, in the paper", "41.8%", "Random span", "Loss of Reformer"))
+    assert "Not clearly better than a random span" in page
     for suffix in ("html", "xlsx", "tex"):
         assert web.get(f"{job.result['url']}download.{suffix}").status_code == 200
     assert api.get(f"/api/v1/reader-reports/{job.pk}.json").status_code == 200
