@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from engines.lexical import contains, normalise
+from engines.lexical import contains, normalise, overlap
 from generation.evidence import weigh
 from generation.funnel import Funnel
 from generation.interface import Generator, Proposal, Task
-from generation.wording import is_degenerate, is_slight, keeps_facts, stems, styled_like
+from generation.wording import NEGATIONS, is_degenerate, is_slight, keeps_facts, stems, styled_like
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,11 @@ def flaw(task: Task, candidate: str, label: str) -> str:
     if any(text == normalise(other) for other in task.other_references):
         return "reference"
     if label != "correct":
-        # Whatever else it says, a candidate with a whole reference in it cannot be claimed as wrong.
+        # A candidate with a whole reference in it cannot be claimed as wrong, unless it is the answer negated.
+        turned = len(NEGATIONS.findall(candidate)) != len(NEGATIONS.findall(task.reference))
+        negated = turned and overlap(candidate, task.reference) >= 0.7
         whole = any(contains(candidate, reference) for reference in (task.reference, *task.other_references))
-        return "reference" if whole else ""
+        return "reference" if whole and not negated else ""
     if is_slight(task.reference, candidate):
         return "slight"
     shrunk = len(set(stems(candidate))) < 0.8 * len(set(stems(task.reference)))

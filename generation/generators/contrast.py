@@ -12,7 +12,7 @@ from generation.generators.back_translation import BackTranslation
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
 from generation.probes import cores, fluency
 from generation.screening import flaw
-from generation.wording import FUNCTION_WORDS, YES_OR_NO, is_aside, sentence_spans, stems
+from generation.wording import FUNCTION_WORDS, WORD, YES_OR_NO, is_aside, sentence_spans, stems
 
 RULES = {
     "entity": edits.entities,
@@ -66,7 +66,7 @@ class Contrast(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.kinds = self.values["edits"].split() or list(WEIGHTS)
-        self.rounds = len(self.kinds) + 1
+        self.rounds = len(self.kinds) + 2
         self._drafts: dict[Task, _Draft] = {}
         self._kinds: dict[Task, str] = {}  # Of this round.
 
@@ -99,6 +99,9 @@ class Contrast(Generator):
         reworded = self._reword([task for task in tasks if self.random(task).random() < self.values["reworded"]])
         for task, core in zip(tasks, cores(self.decoder, tasks), strict=True):
             text = reworded.get(task, task.reference)
+            # A shorter reference shows the answering words better than the model does.
+            shorter = [other for other in _within(task) if other < set(stems(task.reference))]
+            core = (set.intersection(*shorter) if shorter else None) or core
             # A rewording of the core is still the core.
             if not core <= set(stems(text)):
                 core |= set(stems(text)) - set(stems(task.reference))
@@ -132,6 +135,13 @@ class Contrast(Generator):
             if rest and kind != "refill":
                 spare.append((kind, rest[:size]))
         draft.queue += spare
+        if "refill" in possible:
+            # The last resort: any one word of the core, whatever its part of speech.
+            words = [(Change(*word.span(), "X"),) for word in WORD.finditer(draft.text) if word[0].islower()]
+            words = [edit for edit in words if draft.core.intersection(stems(draft.text[edit[0].start : edit[0].end]))]
+            draft.queue.append(
+                ("refill", [edit for edit in words[:MOST_EDITS] if _may_matter(task, draft.text, edit)][:4])
+            )
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
         """Another number or a "not" always reads well. The other kinds must be nearly as likely as the draft."""
@@ -157,11 +167,16 @@ def _hit(text: str, edit: edits.Edit) -> set[str]:
     return hit
 
 
+def _within(task: Task) -> list[set[str]]:
+    """The stems of each other reference that lies mostly within this one, and so would still be said after an edit."""
+    own, others = set(stems(task.reference)), [set(stems(other)) for other in task.other_references]
+    return [other & own for other in others if 3 * len(other & own) > 2 * len(other)]
+
+
 def _may_matter(task: Task, text: str, edit: edits.Edit) -> bool:
     """Not if the edit is in an aside, or in a part that another of the references does without."""
-    own = set(stems(text))
-    reworded = own - set(stems(task.reference))
-    others = [set(stems(other)) for other in task.other_references if own.intersection(stems(other))]
+    reworded = set(stems(text)) - set(stems(task.reference))
+    others = _within(task)
     if is_aside(text, edit[0].start) or not all(_hit(text, edit) & (other | reworded) for other in others):
         return False
     return flaw(task, apply(text, edit), "incorrect") != "reference"

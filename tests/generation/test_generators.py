@@ -88,8 +88,13 @@ def test_contrast_edits_the_words_that_answer_and_records_how():
 
 def test_contrast_leaves_alone_what_an_answer_can_do_without():
     aside = Task("What was ground?", "wheat from the valley (about 40 sacks)")
-    optional = Task("What was ground?", "wheat, in 40 sacks", other_references=("the wheat harvest",))
+    optional = Task("What was ground?", "wheat, in 40 sacks", other_references=("wheat",))
     assert screened(Contrast, aside, edits="number")[0] == screened(Contrast, optional, edits="number")[0] == []
+
+
+def test_contrast_may_negate_a_shorter_reference():
+    task = Task("What of the mill?", "the mill was sold to the bank", other_references=("sold to the bank",))
+    assert screened(Contrast, task, edits="negation")[0] == [("the mill was not sold to the bank", "negation")]
 
 
 def test_contrast_refills_a_phrase_with_words_from_outside_the_passage():
