@@ -81,5 +81,9 @@ class Learner(torch.nn.Module):
         self.model = model
         self.weights = (parallel, negative)
 
+    def state_dict(self, *arguments: Any, **options: Any) -> Any:
+        """Copies: the word head shares its weights with the embeddings, and safetensors refuses shared memory."""
+        return {name: weights.clone() for name, weights in super().state_dict(*arguments, **options).items()}
+
     def forward(self, **batch: Tensor) -> dict[str, Tensor]:
         return {"loss": distractor_loss(self.model, batch, *(self.weights if self.training else ()))}

@@ -5,9 +5,12 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from corpus.models import Checkpoint, Dataset
+from engines import training
+from jobs.run import Interrupted, Run
 from tests.tiny_masked_lm import tiny_masked_lm
 from tests.tiny_models import tiny_t5
 from training.recipes import RECIPES
+from training.start import start_training
 
 WRONG = ["the blue light", "no heat", "cold water"]
 RACE = [("The light is red.", "what is it", "the red light", WRONG)]
@@ -41,6 +44,23 @@ def test_bdg_from_the_command_line_with_both_extra_losses(dataset, tmp_path):
     assert candidates[0] in WRONG
     assert len(set(candidates)) == 3
     assert (labels, methods) == (("incorrect",) * 3, ("greedy", "diverse", "diverse"))
+
+
+def test_bdg_resumes_from_a_save(dataset, tmp_path, monkeypatch, run_jobs):
+    dataset("race", "incorrect", RACE)
+    monkeypatch.setattr(training, "SAVE_EVERY_SECONDS", 0)
+    steps, progress = [], Run.progress
+
+    def stop_once(run, done, total=None, step=None):
+        if step == "Training":
+            steps.append(done)
+            if steps == [0, 1, 2, 3]:
+                raise Interrupted
+        progress(run, done, total, step)
+
+    monkeypatch.setattr(Run, "progress", stop_once)
+    start_training("bdg", ["race"], "m", model=tiny_masked_lm(tmp_path), settings={"epochs": 4})
+    assert (run_jobs().error, steps) == ("", [0, 1, 2, 3, 2, 3, 4])
 
 
 def test_bdg_from_the_admin_reports_its_validation_loss(dataset, base, web, run_jobs):
