@@ -33,7 +33,7 @@ class GenerateForm(forms.Form):
     """Holds the fields of every generator. The page shows those of the chosen one, and only they are used."""
 
     dataset = forms.ModelChoiceField(
-        Dataset.objects.published().filter(question_count__gt=0).order_by("-pk"), empty_label=None
+        Dataset.objects.published().filter(question_count__gt=0).order_by("generator", "-pk"), empty_label=None
     )
     generator = forms.ChoiceField(choices=[(name, name) for name in GENERATORS], initial=next(iter(GENERATORS)))
     name = forms.CharField(

@@ -90,7 +90,7 @@ class Screening:
 
     def _check(self, slot: _Slot, offered: list[Proposal]) -> None:
         for raw in offered:
-            proposal = Proposal(styled_like(slot.task.reference, raw.text), raw.method)
+            proposal = Proposal(styled_like(slot.task.reference, raw.text, slot.task.question), raw.method)
             step = flaw(slot.task, proposal.text, self.generator.label)
             key = normalise(proposal.text)
             if key in slot.seen and step not in ("degenerate", "copy"):

@@ -127,14 +127,19 @@ def is_degenerate(candidate: str, reference: str) -> bool:
     return _repeats(found) > _repeats(expected) + len(found) // 25
 
 
-def styled_like(reference: str, candidate: str) -> str:
-    """Give the candidate the reference's first-letter case and final stop, so that neither betrays its label."""
+def styled_like(reference: str, candidate: str, known: str = "") -> str:
+    """Give the candidate the reference's first-letter case and final stop, so that neither betrays its label.
+
+    A name that the reference or `known` has keeps its capital.
+    """
     candidate = re.sub(r"[ \t]+", " ", candidate).strip().strip(":;,• ")
     first = WORD.match(candidate)
     if first and reference[:1].isupper() and first[0].islower():
         candidate = candidate[0].upper() + candidate[1:]
     elif first and reference[:1].islower() and first[0].istitle() and first[0] != "I":
-        is_name = first[0].lower() not in FUNCTION_WORDS and first[0] in reference
+        is_name = first[0].lower() not in FUNCTION_WORDS and (
+            first[0] in reference or _singulars(first[0]) <= names(known)
+        )
         candidate = candidate if is_name else candidate[0].lower() + candidate[1:]
     if reference.endswith("."):
         return candidate + "." if candidate[-1:].isalnum() else candidate

@@ -99,6 +99,10 @@ def test_case_and_final_stop_follow_the_reference(reference, raw, styled):
     assert styled_like(reference, raw) == styled
 
 
+def test_a_name_from_the_question_keeps_its_capital():
+    assert styled_like("he left", "Ada went away", "What did Ada do?") == "Ada went away"
+
+
 def test_the_funnels_of_shards_add_up():
     shard, whole = Funnel(questions=2, answered=1), Funnel()
     shard.methods["offered"] += 1

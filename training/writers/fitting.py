@@ -50,7 +50,7 @@ def fit_writer(
         on_point=run.plot,
     )
     figures: dict[str, Any] = {f"Training {unit}": len(training), f"Validation {unit}": len(validation)}
-    summary = f"Trained on {len(training):,} {unit}."
+    summary = f"Trained on {len(training):,} {unit} for {checks[-1]['epoch'] if checks else schedule.epochs:g} epochs."
     if checks:
         best = max(checks, key=lambda check: check["score"])
         figures |= {"Validation loss a token": round(best["loss"], 3), "Epoch kept": best["epoch"]}
