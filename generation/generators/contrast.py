@@ -137,7 +137,9 @@ class Contrast(Generator):
         draft.queue += spare
         if "refill" in possible:
             # The last resort: any one word of the core, whatever its part of speech.
-            words = [(Change(*word.span(), "X"),) for word in WORD.finditer(draft.text) if word[0].islower()]
+            words: list[edits.Edit] = [
+                (Change(*word.span(), "X"),) for word in WORD.finditer(draft.text) if word[0].islower()
+            ]
             words = [edit for edit in words if draft.core.intersection(stems(draft.text[edit[0].start : edit[0].end]))]
             draft.queue.append(
                 ("refill", [edit for edit in words[:MOST_EDITS] if _may_matter(task, draft.text, edit)][:4])
