@@ -66,18 +66,19 @@ def test_bdg_resumes_from_a_save(dataset, tmp_path, monkeypatch, run_jobs):
 def test_bdg_from_the_admin_reports_its_validation_loss(dataset, base, web, run_jobs):
     race = dataset("race", "incorrect", [("", f"what {n}", "the red light", WRONG[:1]) for n in range(2)], "train")
     dataset("dev", "incorrect", [("", "what 9", "the red light", WRONG[:1])], "validation")
-    form = {key: field.initial for key, field in RECIPES["bdg"].settings.items()} | QUICK | {"epochs": 12}
+    form = {key: field.initial for key, field in RECIPES["bdg"].settings.items()} | QUICK
     web.post(
         f"{reverse('train')}?recipe=bdg",
         {**form, "name": "m", "datasets": ["race", "dev"], "model": base(tiny_masked_lm)},
     )
     job = run_jobs()
     assert "Validation loss a token" in web.get(job.result["url"]).text
-    assert Checkpoint.objects.get(name="m").details["figures"]["Validation loss a token"] < 2.5  # A guess scores 4.9.
+    assert Checkpoint.objects.get(name="m").details["figures"]["Validation loss a token"] < 1  # A guess scores 4.9.
 
     form = {"dataset": race.pk, "generator": "bdg", "bdg.model": "m", "name": "out", "per_question": 1}
-    web.post(reverse("generate"), {**form, "min_words": 1, "limit": 1, "screening": "thesis"})
-    run_jobs()
+    response = web.post(reverse("generate"), {**form, "min_words": 1, "limit": 1, "screening": "thesis"})
+    assert response.status_code == 302, response.context["form"].errors
+    assert run_jobs().error == ""
     assert generated("out") == [("the blue light", "incorrect", "greedy")]
 
 
