@@ -49,7 +49,7 @@ def rows(count):
     chance, words = random.Random(0), WORDS.split()
     for number in range(count):
         if number % 10 == 0:
-            sizes = {"context": 60, "question": 10, "reference": 12}
+            sizes = {"context": 25, "question": 10, "reference": 12}
             question = {name: " ".join(chance.choices(words, k=size)) for name, size in sizes.items()}
         yield question | {"candidate": " ".join(chance.choices(words, k=10)), "label": chance.choice("01")}
 
