@@ -29,7 +29,7 @@ class StudyAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Judgments")
     def judgments(self, study: Any) -> str:
-        return f"{study.judged:,} of {study.planned:,}"
+        return f"{study.judged:,} of {study.planned:,}" + " (simulated)" * bool(study.judged_simulated)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return ModelAdmin.has_add_permission(self, request)

@@ -83,6 +83,7 @@ def _background(listener: socket.socket | None, *command: str) -> None:
     if listener:
         listener.close()
     os.nice(5)  # A validator's key press comes before a batch of training.
+    time.sleep(0.5)  # And the first page comes before four imports of Celery.
     call_command(*command)
 
 
@@ -93,6 +94,7 @@ def _run_child(service: Callable[[], object], parent: int) -> None:
         signal.signal(number, signal.SIG_DFL)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     sys.stdout = sys.stderr
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery announces its shutdown there, past all logging.
     threading.Thread(target=_follow_parent, args=(parent,), daemon=True).start()
     service()
 

@@ -153,7 +153,7 @@ def potato(program, folder, rows, per_user=None):
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
     try:
         url = f"http://127.0.0.1:{port}"
-        wait_for(lambda: process.poll() is not None or answers(url), seconds=300)
+        wait_for(lambda: process.poll() is not None or answers(url), seconds=300, every=0.02)
         assert process.poll() is None, (folder / "log").read_text()
         yield Potato(url)
     finally:

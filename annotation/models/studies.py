@@ -10,8 +10,12 @@ from engines.errors import InputError
 
 class StudyQuerySet(models.QuerySet["Study"]):
     def with_judged(self) -> StudyQuerySet:
-        """Adds `judged`: how many of the `planned` judgments are in."""
-        return self.annotate(judged=models.Sum("participants__counted", default=0))
+        """Adds `judged`, how many of the `planned` judgments are in, and `judged_simulated`, those by programs."""
+        simulated = Q(participants__validator__simulated=True)
+        return self.annotate(
+            judged=models.Sum("participants__counted", default=0),
+            judged_simulated=models.Sum("participants__counted", filter=simulated, default=0),
+        )
 
     def published(self) -> StudyQuerySet:
         return self.exclude(state=Study.State.DRAFT)

@@ -26,7 +26,7 @@ GENERATED = [
     ("demo-distractors", "contrast", ""),
 ]
 # Enough for each set to hold several samples, and few enough to be ready in about two minutes on 2 cores.
-QUESTIONS_USED = 40
+QUESTIONS_USED = 30
 
 
 def say(text: str) -> None:

@@ -50,6 +50,8 @@ def test_the_next_step_follows_the_loop(web, source, run_jobs):
     for participant in study.participants.all():
         simulate(participant, lambda sample: sample.label)
     assert next_step(web) == "Make a snapshot"
+    assert "judgments (simulated)" in web.get("/admin/").text
+    assert "(simulated)" in web.get("/admin/annotation/study/").text
 
     start_snapshot("frozen", ["correct", "incorrect"])
     assert next_step(web) == "Watch the job"
