@@ -33,7 +33,11 @@ class Command(commands.Command):
             if options["state"] or any(options[option] for option in STATUSES):
                 raise InputError("Name the study to change.")
             listed: Any = Study.objects.published().with_judged().order_by("pk")
-            lines = [f"{study}: {study.state}, {study.judged:,} of {study.planned:,} judgments" for study in listed]
+            lines = [
+                f"{study}: {study.state}, {study.judged:,} of {study.planned:,} judgments"
+                + " (simulated)" * bool(study.judged_simulated)
+                for study in listed
+            ]
             return self.stdout.write("\n".join(lines) or "There are no studies yet.")
 
         study = Study.objects.named(options["name"])
