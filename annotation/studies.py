@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Count, Sum
+from django.db.models import Count, Exists, OuterRef, Sum
 from django.utils import timezone
 
 from annotation import assignment, people, queries, rubrics
@@ -81,7 +81,10 @@ def create_study(design: Design) -> Study:
 
 def dependants(study: Study) -> list[str]:
     """What keeps a study from being deleted, in words."""
-    kept = {"judgments": Judgment.objects.filter(item__study=study).count(), "rulings": study.rulings.count()}
+    # From its validators' judgments, not from its items, of which there may be a million.
+    theirs = Judgment.objects.filter(validator__in=study.participants.values("validator"))
+    judgments = theirs.filter(Exists(study.items.filter(pk=OuterRef("item"))))
+    kept = {"judgments": judgments.count(), "rulings": study.rulings.count()}
     return [f"{count:,} {what}" for what, count in kept.items() if count]
 
 

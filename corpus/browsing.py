@@ -6,13 +6,9 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from corpus.models import Dataset
+from corpus.searching import CANDIDATES, SEARCHED, candidates
 
 PAGE_SIZE = 25
-SEARCHED = {
-    "samples": ("candidate", "question__text"),
-    "questions": ("text", "source_id"),
-    "passages": ("title", "text"),
-}
 
 
 @dataclass
@@ -38,10 +34,13 @@ def browse(
         rows = rows.filter(Q(*((f"{name}__icontains", search) for name in SEARCHED[kind]), _connector=Q.OR))
     if label and kind == "samples":
         rows = rows.filter(label="" if label == "none" else label)
-    if before:
-        found = list(rows.filter(pk__lt=before).order_by("-pk")[: PAGE_SIZE + 1])
-        page, earlier, later = found[:PAGE_SIZE][::-1], len(found) > PAGE_SIZE, True
-    else:
-        found = list(rows.filter(pk__gt=after or 0).order_by("pk")[: PAGE_SIZE + 1])
-        page, earlier, later = found[:PAGE_SIZE], bool(after), len(found) > PAGE_SIZE
+    start, beyond = (before, "pk__lt") if before else (after or 0, "pk__gt")
+    rows, found = rows.order_by("-pk" if before else "pk"), []
+    ids = candidates(dataset, kind, search, start, backwards=bool(before))
+    if ids:
+        found, start = list(rows.filter(pk__in=ids)[: PAGE_SIZE + 1]), ids[-1]
+    if ids is None or len(ids) == CANDIDATES:
+        found += rows.filter(**{beyond: start})[: PAGE_SIZE + 1 - len(found)]
+    page, more = found[:PAGE_SIZE], len(found) > PAGE_SIZE
+    page, earlier, later = (page[::-1], more, True) if before else (page, bool(after), more)
     return RowPage(page, page[0].pk if page and earlier else None, page[-1].pk if page and later else None)

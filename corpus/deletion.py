@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Model, ProtectedError, Q, QuerySet
 
 from corpus.models import Dataset, Passage, Question, Sample
+from corpus.searching import forget
 from engines.errors import InputError
 from jobs.lifecycle import submit
 from jobs.models import ACTIVE, RESUMABLE, Job
@@ -84,6 +85,7 @@ def erase(run: Run, dataset: Dataset) -> None:
         with run.write():
             passages.filter(passage_id__in=ids).delete()
             Passage.objects.filter(pk__in=ids, datasets=None, questions=None).only("pk").delete()
+    forget(dataset)
     with run.write():
         dataset.delete()
 

@@ -8,12 +8,13 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 
-from corpus.browsing import SEARCHED, browse
+from corpus.browsing import browse
 from corpus.deletion import dependents, obstacle, start_deletion
 from corpus.exporting import EXPORT_FORMATS, download_dataset
 from corpus.forms import LoadForm
 from corpus.loading import start_load
 from corpus.models import Dataset, Label
+from corpus.searching import SEARCHED, prepare
 from engines.errors import InputError
 from jobs.models import Job
 from jobs.pages import FormPage, Page, ResearcherView
@@ -65,6 +66,7 @@ class DatasetPage(Page):
         form.is_valid()  # A field that makes no sense is ignored.
         query = dict(form.cleaned_data)
         kind = query.pop("show", "") or next(iter(tabs), "samples")
+        prepare(dataset, kind, counts[kind])
         return super().get_context_data(
             title=f"Dataset {dataset.name}",
             dataset=dataset,
