@@ -13,8 +13,8 @@ from pathlib import Path
 
 from benchmarks.graded import read_graded
 
-# The rows drawn at --scale 1. The snapshot keeps an eighth of them from training.
-TRAINED = {"mrpc": 2700, "paws": 1900, "scientsbank": 2300, "evouna": 1700, "beetle": 450, "saf": 680}
+# The rows drawn at --scale 1: all of MRPC, SciEntsBank and SAF. The snapshot keeps a twelfth of them from training.
+TRAINED = {"mrpc": 4076, "paws": 6000, "scientsbank": 4969, "evouna": 1400, "beetle": 400, "saf": 1475}
 TESTED = {
     "scientsbank-unseen-answers": None,
     "scientsbank-unseen-questions": None,
@@ -68,7 +68,8 @@ def as_record(row):
 def main(args):
     home, snapshot = Home(args.home, args.data), f"{args.name}-data"
     datasets = [home.load(name, round(rows * args.scale)) for name, rows in TRAINED.items()]
-    home.run("snapshot", snapshot, "--from", *datasets, *args.also, "--shares", 88, 1, 11, exists_ok=True)
+    split = ["--split", "answers", "--shares", 92, 1, 7]
+    home.run("snapshot", snapshot, "--from", *datasets, *args.also, *split, exists_ok=True)
     options = ["--data", snapshot, "--name", args.name, "--epochs", 1, *shlex.split(args.train)]
     home.run("train", "contextual", *options, exists_ok=True)
     for test in args.tests:

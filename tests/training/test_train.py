@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from django.core.management import CommandError, call_command
 
-from corpus.models import Checkpoint, Sample
+from corpus.models import Checkpoint, Dataset, Sample
 from engines.errors import InputError
 from jobs.curves import curves_of
 from tests.tiny_models import tiny_encoder
@@ -12,6 +12,8 @@ from tests.training.cast import QUICK, colours
 from tests.training.snapshots.cast import judge
 from training.grading import Answer, grade
 from training.registry import serving
+from training.snapshots.building import start_snapshot
+from training.snapshots.options import Options
 from training.start import start_training
 
 RED, BLUE = Answer(["light"], "red red", "c 7000?"), Answer(["light"], "blue blue", "c 7000?")
@@ -29,6 +31,22 @@ def test_a_grader_learns_and_is_tested_beside_its_starting_point(train):
     assert [each.verdict for each in grading.grades] == ["correct", "incorrect"]
     assert grading.caveats == []  # 60 validation rows that people labelled calibrate it.
     assert serving() == "starter"
+
+
+def test_a_grader_tested_on_new_answers_keeps_precedents_for_its_questions(train, run_jobs):
+    dataset = Dataset.objects.named(colours(questions=1))
+    question = dataset.samples.first().question
+    Sample.objects.bulk_create(
+        Sample(dataset=dataset, question=question, candidate=f"{word} {n}", label=label)
+        for n in range(60)
+        for word, label in (("zzzq", "correct"), ("zzzx", "incorrect"))  # The tiny model reads both as unknown.
+    )
+    start_snapshot("frozen", [dataset.name], Options(split="answers", shares=(30, 10, 60)))
+    run_jobs()
+    train(data=["frozen"])
+
+    grades = grade([Answer(["light"], word, question.text) for word in ("zzzq", "zzzx")], "tuned").grades
+    assert [each.verdict for each in grades] == ["correct", "incorrect"]
 
 
 def test_simulated_verdicts_are_owned_up_to_by_later_graders_too(train):

@@ -14,6 +14,7 @@ from training.graders import blend
 from training.graders.answers import Answer, Grade
 from training.graders.evidence import evidence, shortness
 from training.graders.layout import Layout
+from training.graders.precedents import Precedents
 from training.graders.profile import Profile
 from training.graders.rules import decide
 
@@ -44,6 +45,7 @@ class Grader:
             )
         self.name, self.scorer, self.profile, self.positive = name, scorer, profile, positive
         self.layout = Layout(scorer.tokenizer, scorer.max_tokens, profile)
+        self.precedents = Precedents.of(scorer.folder)
         self._weights = blend.vector(profile.weights)
         self._lock = threading.Lock()  # A web process grades from several threads, and tokenizers keep state.
 
@@ -66,7 +68,7 @@ class Grader:
         left = [answer for answer, grade in zip(chunk, ruled, strict=True) if grade is None]
         features = iter(self.features(left, lambda done: on_done(start + done)))
         on_done(start + len(chunk))
-        return [grade or self.weigh(next(features)) for grade in ruled]
+        return [grade or self.weigh(answer, next(features)) for answer, grade in zip(chunk, ruled, strict=True)]
 
     def rule(self, answer: Answer) -> Grade | None:
         return decide(answer, tricks=self.profile.rules)
@@ -97,7 +99,8 @@ class Grader:
             against = logits[:, labels.index("contradiction")] - logits[:, labels.index("neutral")]
         return list(zip(log_odds(torch.from_numpy(logits), self.positive).tolist(), against.tolist(), strict=True))
 
-    def weigh(self, features: np.ndarray) -> Grade:
+    def weigh(self, answer: Answer, features: np.ndarray) -> Grade:
         """An answer is as good as its best match with a reference."""
-        probability = round(float(blend.sigmoid(np.max(features @ self._weights))), 3)
+        odds = self.precedents.adjusted(answer, np.max(features @ self._weights))
+        probability = round(float(blend.sigmoid(np.array(odds))), 3)
         return Grade(probability, unsure=max(probability, 1 - probability) < self.profile.sure_from)

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from engines.scoring import PairScorer
@@ -12,9 +13,10 @@ from engines.training import Schedule
 from jobs.run import Run
 from training.evaluation.rows import snapshot_rows
 from training.graders.answers import Labelled
+from training.graders.calibration import settle
 from training.graders.grader import Grader
 from training.graders.profile import Profile
-from training.graders.tuning import drawn, settle, trainable_grader, tune
+from training.graders.tuning import drawn, trainable_grader, tune
 from training.models import Side
 from training.recipes.finishing import finish, save_model
 from training.recipes.recipe import Order
@@ -58,9 +60,9 @@ def train(run: Run, order: Order) -> dict[str, Any]:
     # Calibration is for the model as it will be served, in the number format that it will have there.
     del grader
     grader = Grader(order.name, PairScorer(order.output), profile)
-    profile = settle(
-        grader, validation, settings["target_accuracy"], lambda done, total: run.progress(done, total, "Calibrating")
-    )
+    on_done = partial(run.progress, step="Calibrating")
+    profile, precedents = settle(grader, rows, validation, settings["target_accuracy"], on_done)
+    precedents.write(order.output)
     del grader
     stage = {"data": snapshot.name, "checks": checks}
     return finish(run, order, snapshot, profile, {"train_rows": len(rows), "rows_per_second": pace, "stages": [stage]})

@@ -1,0 +1,65 @@
+"""What is fitted after training, on rows that the model has not learned from."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from training.graders import blend
+from training.graders.answers import Labelled
+from training.graders.fitting import OnStep
+from training.graders.grader import Grader
+from training.graders.precedents import IGNORED, Precedents
+from training.graders.profile import STARTER_FILE, Profile
+from training.graders.tuning import drawn
+
+FITTED_ROWS = 3000
+CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10
+PENALTY = 3.0
+
+
+def settle(
+    grader: Grader, train: Sequence[Labelled], validation: Sequence[Labelled], target: float, on_done: OnStep
+) -> tuple[Profile, Precedents]:
+    """Fit the blend on the validation rows, then calibrate on those that people drew at random.
+
+    A few rows leave the blend where it begins: halfway between the starter's and the model alone.
+    """
+    starter = Profile.read(STARTER_FILE)
+    weights = (blend.vector(starter.weights) + blend.vector(blend.MODEL_ALONE)) / 2
+    open_rows = [row for row in validation if not grader.rule(row.answer)]
+    fair = drawn([row for row in open_rows if row.human and row.random], FITTED_ROWS)
+    rows = fair + drawn([row for row in open_rows if not (row.human and row.random)], FITTED_ROWS // 3)
+    profile = replace(grader.profile, weights=blend.named(weights), sure_from=starter.sure_from, calibrated=False)
+    if not rows:
+        return profile, Precedents()
+    labels = np.array([row.correct for row in rows])
+    features = grader.features([row.answer for row in rows], lambda done: on_done(done, len(rows)))
+    fitted = blend.fit_blend(features, labels, [row.group for row in rows], weights, PENALTY)
+    odds, labels = fitted.held_out[: len(fair)], labels[: len(fair)]
+    if not _enough(labels):
+        return replace(profile, weights=blend.named(fitted.weights)), Precedents()
+    # Platt's scaling, folded into the weights.
+    slope, shift = blend.fit_logistic(np.c_[odds, np.ones(len(fair))], labels, np.array([1.0, 0.0]), PENALTY)
+    odds = slope * odds + shift
+    profile = replace(
+        profile,
+        weights=blend.named(slope * fitted.weights + blend.vector({"constant": shift})),
+        sure_from=round(blend.sure_from(blend.sigmoid(odds), labels, target), 3),
+        calibrated=True,
+    )
+    return profile, weighed(Precedents.learn(train), fair, odds) if profile.question else Precedents()
+
+
+def weighed(precedents: Precedents, rows: Sequence[Labelled], odds: np.ndarray) -> Precedents:
+    """Precedents count only as far as they helped on new answers to their questions. Without such rows, none do."""
+    known = [(row, own) for row, own in zip(rows, odds, strict=True) if precedents.knows(row.answer)]
+    labels = np.array([row.correct for row, _ in known], dtype=bool)
+    if not _enough(labels):
+        return Precedents()
+    signals = np.array([precedents.signals(row.answer, own) for row, own in known])
+    return replace(precedents, trust=blend.fit_logistic(signals, labels, np.array(IGNORED), PENALTY).tolist())
+
+
+def _enough(labels: np.ndarray) -> bool:
+    return len(labels) >= CALIBRATION_ROWS and min(labels.sum(), (~labels).sum()) >= CALIBRATION_ROWS_A_LABEL
