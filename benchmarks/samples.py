@@ -17,6 +17,7 @@ GENERATORS = ("back-translation", "contrast")
 def add_arguments(parser):
     parser.add_argument("--split", default="dev", choices=["dev", "train"], help="develop on train")
     parser.add_argument("--answers", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=1, help="of the draw of questions")
     parser.add_argument("--model", default="google/flan-t5-base")
     parser.add_argument("--blind", type=Path, help="a folder for 100 samples of each, shuffled, and their key")
 
@@ -40,7 +41,7 @@ def generated(parent, generator, args):
     from generation.runs import start_generation
     from generation.selection import task_for
 
-    run_job(start_generation, parent, generator, generator, model=args.model, limit=args.answers)
+    run_job(start_generation, parent, generator, generator, model=args.model, limit=args.answers, seed=args.seed)
     dataset = Dataset.objects.named(generator)
     return [
         vars(task_for(sample.question, dataset.settings))

@@ -14,6 +14,11 @@ GLUE = frozenset(
 )
 # Runs of differing words that are at most this far apart may be one change: "high ozone levels", turned round.
 REACH = 3
+_OWNER = r"(?:the )?[A-Z][a-z]+(?: [A-Z][a-z]+)*"
+_PHRASE_END = r"(?=[,.;)]|$| (?:in|on|for|by|with|from|to|at|as|is|are|was|were)\b)"
+_OF_A_THING = re.compile(rf"\bthe ([a-z]+) of ([a-z]+[^s\W]){_PHRASE_END}")
+_OF_A_NAME = re.compile(rf"\bthe ([a-z]+) of ({_OWNER})(?<!s){_PHRASE_END}")
+_POSSESSIVE = re.compile(rf"(?<![\w-])({_OWNER}|the [a-z]+)'s ([a-z]+(?: [a-z]+)??){_PHRASE_END}")
 
 
 @dataclass(frozen=True, order=True)
@@ -27,6 +32,16 @@ def apply(text: str, changes: Sequence[Change]) -> str:
     for change in sorted(changes, reverse=True):
         text = text[: change.start] + change.text + text[change.end :]
     return text
+
+
+def with_article(text: str, change: Change) -> Change:
+    """The change, widened where "a" or "an" before it no longer suits."""
+    article = re.search(r"\b([Aa])n? $", text[: change.start])
+    if not article or not change.text[:1].isalpha():
+        return change
+    vowel = re.match(r"(?!uni(?![mn])|us[eua]|uti|eu|one)[aeiou]|hour|hon", change.text, re.IGNORECASE)
+    suited = f"{article[1]}{'n' if vowel else ''} "
+    return change if suited == article[0] else Change(article.start(), change.end, suited + change.text)
 
 
 def in_place(text: str, change: Change, neighbours: int) -> tuple[str, str]:
@@ -79,6 +94,16 @@ def rearrangements(reference: str, rewording: str) -> Iterator[Change]:
                 at = last
                 break
         at += 1
+
+
+def inversions(text: str) -> Iterator[Change]:
+    """Each short "the control of sleep" as "sleep control", and each "Libya's coast" as "the coast of Libya"."""
+    for match in _OF_A_THING.finditer(text):
+        yield Change(*match.span(), f"{match[2]} {match[1]}")
+    for match in _OF_A_NAME.finditer(text):
+        yield Change(*match.span(), f"{match[2]}'s {match[1]}")
+    for match in _POSSESSIVE.finditer(text):
+        yield Change(*match.span(), f"the {match[2]} of {match[1]}")
 
 
 def _stretch(words: list[re.Match[str]], first: int, last: int) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from itertools import combinations
 from random import Random
 
 from engines.lexical import contains
-from generation.changes import Change, apply
+from generation.changes import Change, apply, with_article
 from generation.lexicon import OPPOSITES, SIBLINGS
 from generation.wording import FUNCTION_WORDS, NUMBER_WORDS, WORD, sentence_spans, stems
 
@@ -128,15 +128,7 @@ def phrases(text: str) -> list[tuple[int, int]]:
 
 
 def edited(text: str, edit: Edit) -> str:
-    """`text` after the edit, with "a" or "an" made to suit the new word."""
-    changes = []
-    for change in edit:
-        article = re.search(r"\b([Aa])n? $", text[: change.start])
-        if article and change.text[:1].isalpha():
-            vowel = re.match(r"(?!uni(?![mn])|use|eu|one)[aeiou]|hour|hon", change.text, re.IGNORECASE)
-            change = Change(article.start(), change.end, f"{article[1]}{'n' if vowel else ''} {change.text}")
-        changes.append(change)
-    return apply(text, changes)
+    return apply(text, [with_article(text, change) for change in edit])
 
 
 def _replace(word: re.Match[str], new: str) -> Change:

@@ -114,6 +114,10 @@ class Generator:
         confidence = evidence.confidence(self.label)
         return confidence if self.label == "correct" else min(confidence, 1 - evidence.follows)
 
+    def will_do(self, evidence: Evidence) -> bool:
+        """Whether a candidate below the threshold may be kept if its question gets nothing better."""
+        return False
+
     def random(self, task: Task) -> random.Random:
         """Seeded by the task, so that its draws do not depend on the shard that it falls in."""
         return random.Random(f"{self.seed} {task.question} {task.reference}")

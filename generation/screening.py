@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from engines.lexical import contains, normalise, overlap
-from generation.evidence import weigh
+from generation.evidence import Evidence, weigh
 from generation.funnel import Funnel
 from generation.interface import Generator, Proposal, Task
 from generation.wording import NEGATIONS, is_degenerate, is_slight, keeps_facts, stems, styled_like
@@ -21,6 +21,7 @@ class _Slot:
     task: Task
     kept: list[Kept] = field(default_factory=list)
     waiting: list[Proposal] = field(default_factory=list)
+    reserve: list[tuple[float, Kept]] = field(default_factory=list)  # Below the threshold, with their strength.
     seen: set[str] = field(default_factory=set)
 
 
@@ -70,6 +71,8 @@ class Screening:
             pending = [slot for slot in pending if (self._wanted(slot) if self.full else not slot.seen)]
             if on_progress:
                 on_progress(len(slots) - len(pending))
+        for slot in slots:
+            self._draw_on_reserve(slot)
         self.funnel.questions += len(slots)
         self.funnel.answered += sum(bool(slot.kept) for slot in slots)
         self.funnel.methods.update(kept.proposal.method for slot in slots for kept in slot.kept)
@@ -121,14 +124,30 @@ class Screening:
             del slot.waiting[:size]
         generator, toolbox = self.generator, self.generator.toolbox
         rows = [(slot.task.question, slot.task.reference, proposal.text) for slot, proposal in wave]
-        found = weigh(toolbox.scorer, rows, toolbox.on_batch, lambda seen: generator.strength(seen) >= self.threshold)
+        found = weigh(toolbox.scorer, rows, toolbox.on_batch, self._may_pass)
         for (slot, proposal), evidence in zip(wave, found, strict=True):
             if evidence is None:
                 self.funnel.drop("long", slot.task, proposal)
-            elif (strength := generator.strength(evidence)) < self.threshold:
-                self.funnel.drop("score", slot.task, proposal, strength)
+                continue
+            kept, strength = Kept(proposal, evidence.confidence(generator.label)), generator.strength(evidence)
+            if strength >= self.threshold:
+                slot.kept.append(kept)
+            elif self._may_pass(evidence):
+                slot.reserve.append((strength, kept))
             else:
-                slot.kept.append(Kept(proposal, evidence.confidence(generator.label)))
+                self.funnel.drop("score", slot.task, proposal, strength)
         for slot in slots:
             while slot.waiting and not self._wanted(slot):
                 self.funnel.drop("spare", slot.task, slot.waiting.pop())
+
+    def _may_pass(self, evidence: Evidence) -> bool:
+        """A user who raises the threshold wants nothing below it."""
+        lenient = self.threshold <= self.generator.threshold and self.generator.will_do(evidence)
+        return lenient or self.generator.strength(evidence) >= self.threshold
+
+    def _draw_on_reserve(self, slot: _Slot) -> None:
+        for strength, kept in sorted(slot.reserve, key=lambda held: -held[0]):
+            if self._wanted(slot):
+                slot.kept.append(kept)
+            else:
+                self.funnel.drop("score", slot.task, kept.proposal, strength)

@@ -1,15 +1,17 @@
 """Correct answers by translating the reference into another language and back."""
 
 from collections.abc import Sequence
-from itertools import compress
+from itertools import chain, compress, islice
 from typing import Any
 
 from engines.errors import InputError
-from generation.changes import Change, apply
+from generation.changes import Change, apply, in_place, inversions
 from generation.interface import Generator, Proposal, Setting, Task
 from generation.mending import Mender
+from generation.plausibility import plausible_changes
 from generation.probes import fluency
-from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, sentences, styled_like
+from generation.synonyms import synonym_allowance, synonym_changes
+from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, sentence_spans, sentences, styled_like
 
 LANGUAGES = {
     **{"ru": "Russian", "fr": "French", "de": "German", "ro": "Romanian", "es": "Spanish", "it": "Italian"},
@@ -19,7 +21,10 @@ MARIAN = "Helsinki-NLP/opus-mt-{}-{}"
 MARIAN_PIVOTS = "ru"
 # The languages that T5's vocabulary covers.
 PROMPTED_PIVOTS = "fr de ro"
-WHOLE, MENDED, PHRASES, WORDS = "", ", mended", ", phrase by phrase", ", word by word"
+WHOLE, MENDED, GUIDED, PHRASES, BOLD = "", ", mended", ", guided", ", phrase by phrase", ", boldly mended"
+# How much less likely than the reference itself, in nats, the way back may find a wording that it is offered.
+WAY_BACK_ALLOWANCE = 9
+MOST_GUIDED = 40  # An essay offers hundreds, and each costs a pass of the model.
 
 
 class BackTranslation(Generator):
@@ -47,12 +52,13 @@ class BackTranslation(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.legs = self._legs(self.model, self.values)
-        # Each language's round trips as they came, then mended. Phrases and single words are the last resort.
+        # Each language's round trips as they came, then mended. Then the dearer ways, and the riskiest last.
         self.steps = [(leg, way) for leg in range(len(self.legs)) for way in (WHOLE, MENDED)]
-        self.steps += [(leg, way) for way, most in ((PHRASES, 3), (WORDS, 2)) for leg in range(len(self.legs))[:most]]
+        self.steps += [(0, GUIDED), *((leg, PHRASES) for leg in range(len(self.legs))[:3]), (0, BOLD)]
         self.rounds = len(self.steps)
         self.mender = Mender(self.toolbox, self.legs[0][2])
-        self._trips: dict[Task, list[str]] = {}
+        self._changes: dict[Task, list[Change]] = {}
+        self._abroad: dict[tuple[int, str], str] = {}
 
     @classmethod
     def model_names(cls, model: str, values: dict[str, Any]) -> list[str]:
@@ -71,13 +77,16 @@ class BackTranslation(Generator):
 
     def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:
         leg, way = self.steps[round_number]
-        if way != MENDED:
-            found = self.round_trips(tasks, leg) if way == WHOLE else self.part_trips(tasks, leg, way)
+        if way in (WHOLE, PHRASES):
+            found = self.round_trips(tasks, leg) if way == WHOLE else self.phrase_trips(tasks, leg)
             for task, trips in zip(tasks, found, strict=True):
-                self._trips.setdefault(task, []).extend(trips)
+                self._changes.setdefault(task, []).extend(plausible_changes(task.reference, trips))
+        elif way == GUIDED:
+            for task, change in self.guided_changes(tasks, leg):
+                self._changes[task].append(change)
         if way != WHOLE:
-            # Mending draws on the trips of every language so far.
-            found = self.mender.mend([(task, self._trips[task]) for task in tasks])
+            # Mending draws on the changes of every round so far.
+            found = self.mender.mend([(task, self._changes[task]) for task in tasks], boldly=way == BOLD)
         return [[Proposal(text, self.legs[leg][0] + way) for text in texts] for texts in found]
 
     def round_trips(self, tasks: Sequence[Task], leg: int = 0) -> list[list[str]]:
@@ -92,16 +101,36 @@ class BackTranslation(Generator):
             trips.append([" ".join(texts[min(at, len(texts) - 1)] for texts in versions) for at in range(count)])
         return trips
 
-    def part_trips(self, tasks: Sequence[Task], leg: int, way: str) -> list[list[str]]:
-        """In a sentence, words tend to come back as themselves. A few words alone bring their synonyms."""
-        parts = [_parts(task.reference, way) for task in tasks]
+    def guided_changes(self, tasks: Sequence[Task], leg: int) -> list[tuple[Task, Change]]:
+        """Left to itself, the way back mostly repeats the reference. Here it rates other wordings that we offer it."""
+        language, _, back = self.legs[leg]
+        trials = []
+        for task in tasks:
+            text = task.reference
+            for change in islice(chain(inversions(text), synonym_changes(text)), MOST_GUIDED):
+                start, end = next(span for span in sentence_spans(text) if change.start < span[1])
+                old, new = text[start:end].strip(), (text[start : change.start] + change.text + text[change.end : end])
+                if abroad := self._abroad.get((leg, old)):
+                    prompt = self._prompt(back, f"{language} to English", abroad)
+                    trials.append((task, change, (prompt, old), (prompt, new.strip())))
+        pairs = list(dict.fromkeys(pair for trial in trials for pair in trial[2:]))
+        scores = dict(zip(pairs, self.toolbox.decoder(back).log_likelihood(pairs), strict=True))
+        return [
+            (task, change)
+            for task, change, before, after in trials
+            if scores[before] - scores[after]
+            <= synonym_allowance(*in_place(task.reference, change, 0), WAY_BACK_ALLOWANCE)
+        ]
+
+    def phrase_trips(self, tasks: Sequence[Task], leg: int) -> list[list[str]]:
+        """In a sentence, words tend to come back as themselves. A few words alone come back in other forms."""
+        parts = [_phrases(task.reference) for task in tasks]
         home = self._there_and_back([part.text for found in parts for part in found], leg, 3)
         return [
             [
                 apply(task.reference, [Change(part.start, part.end, styled_like(part.text, text))])
                 for part in found
                 for text in home.get(part.text, [])
-                if way == PHRASES or text.isalpha()
             ]
             for task, found in zip(tasks, parts, strict=True)
         ]
@@ -112,13 +141,16 @@ class BackTranslation(Generator):
             raise InputError(f"{there} translates one way only. Name the model for the way back with --return-model.")
         found = self._translate(there, english, f"English to {language}", 1)
         abroad = {text: texts[0] for text, texts in zip(english, found, strict=True) if texts}
+        self._abroad.update({(leg, text): translation for text, translation in abroad.items()})
         returned = self._translate(back, list(abroad.values()), f"{language} to English", beams)
         return dict(zip(abroad, returned, strict=True))
 
     def _translate(self, model: str, texts: list[str], direction: str, beams: int) -> list[list[str]]:
-        decoder = self.toolbox.decoder(model)
-        prompt = f"Translate {direction}: " if decoder.follows_instructions else ""
-        return decoder.generate([prompt + text for text in texts], beams, beams)
+        prompts = [self._prompt(model, direction, text) for text in texts]
+        return self.toolbox.decoder(model).generate(prompts, beams, beams)
+
+    def _prompt(self, model: str, direction: str, text: str) -> str:
+        return f"Translate {direction}: {text}" if self.toolbox.decoder(model).follows_instructions else text
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
         """Only for prompted models, which translate far worse than a translation model does."""
@@ -126,14 +158,13 @@ class BackTranslation(Generator):
         if not decoder.follows_instructions:
             return super().vet(rows)
         sound = self.mender.faithful([(task.reference, text) for task, text in rows])
-        ratings = iter(fluency(decoder, list(compress(rows, sound)), allowance=8))
+        ratings = iter(fluency(decoder, list(compress(rows, sound)), allowance=10))
         return [next(ratings) if is_sound else -1 for is_sound in sound]
 
 
-def _parts(text: str, way: str) -> list[Change]:
-    """The phrases or words of a text that are more than names and grammar."""
-    spans = phrase_spans(text) if way == PHRASES else [word.span() for word in WORD.finditer(text)]
-    parts = [Change(start, end, text[start:end]) for start, end in spans]
+def _phrases(text: str) -> list[Change]:
+    """Those that are more than names and grammar."""
+    parts = [Change(start, end, text[start:end]) for start, end in phrase_spans(text)]
     return [
         part for part in parts if any(word.islower() and word not in FUNCTION_WORDS for word in WORD.findall(part.text))
     ]

@@ -10,6 +10,7 @@ from generation.changes import Change, apply
 from generation.evidence import Evidence
 from generation.generators.back_translation import BackTranslation
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
+from generation.plausibility import plausible_changes
 from generation.probes import cores, fluency
 from generation.screening import flaw
 from generation.wording import FUNCTION_WORDS, WORD, YES_OR_NO, is_aside, sentence_spans, stems
@@ -24,6 +25,7 @@ RULES = {
 # A kind's chance of being tried first. The ones that seldom apply get more, so that the mix comes out even.
 WEIGHTS = {"entity": 3, "number": 6, "negation": 1.5, "antonym": 3, "swap": 8, "refill": 0.7}
 EDITS_A_ROUND = 2
+NEITHER_ENTAILS = 0.005
 MOST_EDITS = 24  # Of a kind. An essay offers thousands, and checking one reads the whole text.
 # A kind of edit that changes the very thing asked for is tried first; otherwise it often hits a detail.
 ASKS_FOR = {
@@ -66,7 +68,7 @@ class Contrast(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.kinds = self.values["edits"].split() or list(WEIGHTS)
-        self.rounds = len(self.kinds) + 2
+        self.rounds = len(self.kinds) + 3
         self._drafts: dict[Task, _Draft] = {}
         self._kinds: dict[Task, str] = {}  # Of this round.
 
@@ -110,7 +112,11 @@ class Contrast(Generator):
 
     def _reword(self, tasks: list[Task]) -> dict[Task, str]:
         translator = BackTranslation(self.toolbox, self.model, {"pivots": "fr"})
-        mended = translator.mender.mend(list(zip(tasks, translator.round_trips(tasks), strict=True)))
+        trips = zip(tasks, translator.round_trips(tasks), strict=True)
+        offered = {task: plausible_changes(task.reference, found) for task, found in trips}
+        for task, change in translator.guided_changes(tasks, 0):
+            offered[task].append(change)
+        mended = translator.mender.mend([(task, offered[task]) for task in tasks])
         return {task: texts[0] for task, texts in zip(tasks, mended, strict=True) if texts}
 
     def _plan(self, task: Task, draft: _Draft) -> None:
@@ -141,9 +147,8 @@ class Contrast(Generator):
                 (Change(*word.span(), "X"),) for word in WORD.finditer(draft.text) if word[0].islower()
             ]
             words = [edit for edit in words if draft.core.intersection(stems(draft.text[edit[0].start : edit[0].end]))]
-            draft.queue.append(
-                ("refill", [edit for edit in words[:MOST_EDITS] if _may_matter(task, draft.text, edit)][:4])
-            )
+            words = [edit for edit in words[:MOST_EDITS] if _may_matter(task, draft.text, edit)]
+            draft.queue += [("refill", gaps) for gaps in (words[:3], words[3:6]) if gaps]
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
         """Another number or a "not" always reads well. The other kinds must be nearly as likely as the draft."""
@@ -158,6 +163,10 @@ class Contrast(Generator):
 
     def strength(self, evidence: Evidence) -> float:
         return min(evidence.contradicts, evidence.confidence(self.label))
+
+    def will_do(self, evidence: Evidence) -> bool:
+        """Another name in a list contradicts nothing, yet neither text then says what the other does."""
+        return max(evidence.covers, evidence.follows) <= NEITHER_ENTAILS
 
 
 def _hit(text: str, edit: edits.Edit) -> set[str]:

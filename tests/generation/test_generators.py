@@ -6,7 +6,7 @@ import pytest
 
 from engines.errors import InputError
 from generation import edits
-from generation.changes import apply, rearrangements
+from generation.changes import apply, inversions, rearrangements
 from generation.generators.back_translation import BackTranslation
 from generation.generators.contrast import Contrast
 from generation.generators.off_target import OffTarget
@@ -14,9 +14,12 @@ from generation.generators.partial import Partial
 from generation.generators.rewrite import Rewrite
 from generation.interface import Task
 from generation.options import clean_options
+from generation.plausibility import plausible_changes, substitutions
+from generation.synonyms import synonym_changes
 from tests.generation.stand_ins import ScriptedDecoder, screened
 
 MILL = Task("What happened?", "the big mill started to grind wheat quickly")
+OTHERS = ["began", "begun", "commenced", "swiftly"]  # Its listed synonyms, but for "large" and "rapidly".
 
 
 def round_trip(*returned, unlikely=()):
@@ -43,10 +46,42 @@ def test_a_change_that_reads_badly_is_left_out():
     assert screened(BackTranslation, MILL, decoder)[0][0][0] == "the big mill began to grind wheat rapidly"
 
 
-def test_single_words_travel_when_sentences_come_back_unchanged():
-    script = {"German: big": ["groß"], "groß": ["Large"], "German: quickly": ["schnell"], "schnell": ["rapidly"]}
-    kept, _ = screened(BackTranslation, MILL, ScriptedDecoder(script))
-    assert kept == [("the large mill started to grind wheat rapidly", "German, word by word")]
+def test_the_way_back_is_offered_synonyms_when_the_sentence_comes_back_unchanged():
+    kept, _ = screened(BackTranslation, MILL, round_trip(MILL.reference, unlikely=OTHERS))
+    assert kept == [("the large mill started to grind wheat rapidly", "French, guided")]
+
+
+def test_nothing_is_offered_without_a_translation():
+    assert screened(BackTranslation, MILL, ScriptedDecoder())[0] == []
+
+
+@pytest.mark.parametrize(
+    ("reference", "trip"),
+    [
+        ("birds lay upward of 300 eggs", "birds lay up to 300 eggs"),
+        ("in towns, black is rude", "in black towns, is rude"),
+        ("research into form and colour", "research in the form and colour"),
+    ],
+)
+def test_changes_that_nli_overlooks_are_refused(reference, trip):
+    assert substitutions(reference, trip) is None
+    assert plausible_changes(reference, [trip]) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("an important mill", ["a significant mill"]),
+        ("it permitted mills", ["it allowed mills"]),
+        ("mills such as Big Bend", ["mills like Big Bend"]),
+        ("oats, rye and wheat", ["oats, rye as well as wheat"]),
+        ("oats, between 3 and 5", []),
+        ("the grinding of wheat", ["wheat grinding"]),
+        ("Libya's mills", ["the mills of Libya"]),
+    ],
+)
+def test_other_wordings(text, offered):
+    assert [apply(text, [change]) for change in (*synonym_changes(text), *inversions(text))] == offered
 
 
 def test_a_reordered_phrase_is_one_change():
@@ -104,9 +139,9 @@ def test_contrast_refills_a_phrase_with_words_from_outside_the_passage():
 
 
 def test_contrast_rewords_first_so_that_overlap_gives_nothing_away():
-    decoder = round_trip("the large mill started to grind wheat quickly")
+    decoder = round_trip("the large mill started to grind wheat quickly", unlikely=OTHERS)
     kept, _ = screened(Contrast, MILL, decoder, edits="negation")
-    assert kept == [("the large mill never started to grind wheat quickly", "negation, reworded")]
+    assert kept == [("the large mill never started to grind wheat rapidly", "negation, reworded")]
 
 
 class Judge(ScriptedDecoder):

@@ -3,9 +3,9 @@ import pytest
 from generation.evidence import confidences, weigh
 from generation.funnel import Funnel
 from generation.interface import Generator, Proposal, Task
-from generation.screening import flaw
+from generation.screening import Screening, flaw
 from generation.wording import sentences, styled_like
-from tests.generation.stand_ins import WordScorer, screened
+from tests.generation.stand_ins import WordScorer, screened, toolbox
 
 TASK = Task("What happened?", "the big mill in Leeds started to grind 40 sacks", other_references=("a mill opened",))
 GOOD = "the large mill in Leeds began to grind 40 sacks"
@@ -111,3 +111,26 @@ def test_the_funnels_of_shards_add_up():
     whole.add(shard.as_dict())
     total = whole.as_dict()
     assert (total["questions"], total["proposed"], total["kept"], total["steps"][0]["dropped"]) == (4, 4, 2, 2)
+
+
+class Settles(Generator):
+    """Wants a contradiction that the scorer never reports, and would do with any wrong answer."""
+
+    label, threshold = "incorrect", 0.6
+
+    def propose(self, tasks, round_number):
+        return [[Proposal("the mill burnt oats", "first"), Proposal("the mill burnt rye", "second")]]
+
+    def strength(self, evidence):
+        return 0.1
+
+    def will_do(self, evidence):
+        return evidence.covers < 0.01
+
+
+@pytest.mark.parametrize(("threshold", "methods", "dropped"), [(0.6, ["first"], 1), (0.7, [], 2)])
+def test_a_second_best_is_kept_unless_the_user_raised_the_threshold(threshold, methods, dropped):
+    screening = Screening(Settles(toolbox(), "", {}), 1, threshold)
+    (kept,) = screening.run([Task("What happened?", "the mill ground wheat")])
+    assert [one.proposal.method for one in kept] == methods
+    assert dict(screening.funnel.dropped) == {"score": dropped}
