@@ -1,24 +1,31 @@
-"""Reports, agreement files and snapshots through page, API and command, at multiples of the thesis's size."""
+"""Features through page, API and command, at multiples of the thesis's size.
+
+`load` and `grade` take the files that `export` left, and `restore` that of `backup`. `grade` has a tiny model, so that
+it shows the cost of all but the model.
+"""
 
 import json
 import os
 import random
 import resource
-import time
 from itertools import product
+from pathlib import Path
 
 import django
-import psutil
 
 from benchmarks.harness import report, seconds
-from tests.server import Site, wait_for
+from benchmarks.researcher import Researcher
+from tests.server import Site
+from tests.tiny_models import tiny_nli
 
 # The thesis's section 4.2: two generated datasets over the same questions, and 500 judged samples of each.
 QUESTIONS = 6217
 DATASETS = {"positives": ("correct", 5239), "distractors": ("incorrect", 5839)}
 SETS = (200, 200, 100)
 OPPOSITE = {"correct": "incorrect", "incorrect": "correct"}
-FEATURES, WAYS = ("report", "agreement", "preview", "snapshot"), ("page", "api", "command")
+BY_COMMAND_ONLY = ("backup", "restore")
+FEATURES = ("report", "agreement", *BY_COMMAND_ONLY, "draw", "preview", "snapshot", "export", "load", "grade")
+WAYS = ("page", "api", "command")
 ROWS_AN_INSERT = 2000
 
 
@@ -40,9 +47,15 @@ def main(args):
     study = Study.objects.first() or fill(args.times)
     if study.item_count != args.times * len(DATASETS) * sum(SETS):
         raise SystemExit(f"{args.home} holds an installation of another size.")
-    with Site(os.environ["ANSWERLAB_HOME"], ANSWERLAB_WEB_PROCESSES="1") as site:
-        user = User(site, study)
+    home = Path(os.environ["ANSWERLAB_HOME"])
+    model = tiny_nli(home / "cache" / "tiny") if "grade" in args.only else ""
+    with Site(home, ANSWERLAB_WEB_PROCESSES="1", ANSWERLAB_STARTER_MODEL=model) as site:
+        user = Researcher(site, study)
         for feature, way in product(args.only, args.ways):
+            if feature in BY_COMMAND_ONLY and way != "command":
+                continue
+            if feature in ("load", "grade"):
+                assert user.parts
             forget_results()
             work, used = lambda feature=feature, way=way: getattr(user, feature)(way), user.cpu_seconds()
             taken = seconds(work)
@@ -52,94 +65,6 @@ def main(args):
             report(f"{feature}-{way}-{args.times}x", taken, None, "s", **details)
         peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
         report(f"command-memory-{args.times}x", peak / 1024, None, "MiB")
-
-
-class User:
-    """Each method asks for one feature in one way, and returns when the result has arrived."""
-
-    def __init__(self, site, study):
-        from annotation.reports.raw import write_judgments
-        from jobs.models import Worker
-
-        self.site, self.study, self.labels = site, study, site.home / "labels.csv"
-        write_judgments(study, self.labels)
-        self.session, password = site.api(), site.password()
-        site.serve()
-        worker = site.spawn("worker", "cpu")
-        self.session.get(f"{site.url}/admin/login/")
-        self.post("/admin/login/?next=/admin/", {"username": "rosa", "password": password})
-        wait_for(Worker.objects.filter(name__endswith=f":{worker.pid}").exists)
-
-    def report(self, way):
-        if way == "command":
-            self.site.run("report", self.study.name, "--output", self.site.home / "report.html")
-            return
-        path = f"/admin/studies/{self.study.pk}/report/" if way == "page" else f"/api/v1/studies/{self.study.pk}/report"
-        response = self.get(path)
-        if response.history or response.status_code == 202:
-            finished_job()
-            self.get(path)
-
-    def agreement(self, way):
-        if way == "command":
-            self.site.run("agreement", self.labels, "--json")
-            return
-        files = {"file": (self.labels.name, self.labels.read_bytes())}
-        if way == "page":
-            shown = self.post("/admin/agreement/", {}, files=files).text
-            self.post("/admin/agreement/", {"upload": shown.split('name="upload" value="')[1][:32]})
-        else:
-            self.post("/api/v1/agreement", {}, files=files)
-        job = finished_job()
-        self.get(job.result["url"] if way == "page" else f"/api/v1/agreement/{job.pk}")
-
-    def preview(self, way):
-        self.snapshot(way, preview=True)
-
-    def snapshot(self, way, preview=False):
-        from training.snapshots.forms import SnapshotForm
-
-        name = f"snapshot-{time.time_ns()}"
-        if way == "command":
-            self.site.run("snapshot", name, "--from", *DATASETS, *["--preview"] * preview)
-        elif way == "api":
-            self.post("/api/v1/snapshots" + "/preview" * preview, {"name": name, "datasets": list(DATASETS)})
-            finished_job()
-        else:
-            data = {field.name: field.initial for field in SnapshotForm()}
-            data |= {"name": name, "datasets": list(self.study.datasets.values_list("pk", flat=True))}
-            shown = self.post("/admin/training/snapshot/new/", {**data, "preview" if preview else "create": "1"})
-            if job := finished_job():
-                shown = self.get(job.result["url"])
-            assert "Where the rows come from" in shown.text
-
-    def get(self, path):
-        response = self.session.get(self.site.url + path)
-        response.raise_for_status()
-        return response
-
-    def post(self, path, data, **options):
-        token = {"csrfmiddlewaretoken": self.session.cookies["csrftoken"]}
-        response = self.session.post(self.site.url + path, data | token, **options)
-        response.raise_for_status()
-        return response
-
-    def cpu_seconds(self):
-        """Of the server, the worker and all finished commands."""
-        me = psutil.Process()
-        return sum(me.cpu_times()[2:4]) + sum(sum(child.cpu_times()[:2]) for child in me.children(recursive=True))
-
-
-def finished_job():
-    """Wait for the job that the last request started, if it started one."""
-    from jobs.models import Job, Status
-
-    job = Job.objects.order_by("pk").last()
-    if job:
-        wait_for(lambda: not Job.objects.active().exists(), seconds=3600, every=0.05)
-        job.refresh_from_db()
-        assert job.status == Status.DONE, job.error
-    return job
 
 
 def forget_results():
