@@ -17,13 +17,15 @@ GENERATORS = ("back-translation", "contrast")
 def add_arguments(parser):
     parser.add_argument("--split", default="dev", choices=["dev", "train"], help="develop on train")
     parser.add_argument("--answers", type=int, default=300)
-    parser.add_argument("--seed", type=int, default=1, help="of the draw of questions")
+    parser.add_argument("--seed", type=int, default=2, help="of the draw of questions")
+    parser.add_argument("--without", type=int, nargs="*", default=[1], metavar="SEED", help="leave out their draws")
     parser.add_argument("--model", default="google/flan-t5-base")
     parser.add_argument("--blind", type=Path, help="a folder for 100 samples of each, shuffled, and their key")
 
 
 def main(args):
     parent = load_squad(args.data, args.split)
+    leave_out(parent, args)
     positives, negatives = (generated(parent, name, args) for name in GENERATORS)
     for name, rows in zip(GENERATORS, (positives, negatives), strict=True):
         report(f"coverage-{name}", 100 * len(rows) / args.answers, None, "% of questions", samples=len(rows))
@@ -34,6 +36,17 @@ def main(args):
     report("overlap-auc", max(auc, 1 - auc), None, "AUC", closer="correct" if auc > 0.5 else "incorrect")
     if args.blind:
         write_blind(positives, negatives, args.blind)
+
+
+def leave_out(parent, args):
+    """Questions whose samples have been read are no fair test of generators that were changed afterwards."""
+    from generation.options import clean_options
+    from generation.selection import choose_questions
+
+    draws = [choose_questions(parent, clean_options("contrast", seed=seed), args.answers)[0] for seed in args.without]
+    parent.questions.remove(*{pk for ids in draws for pk in ids})
+    if len(choose_questions(parent, clean_options("contrast"), args.answers)[0]) < args.answers:
+        raise SystemExit(f"Fewer than {args.answers} questions are left. Lower --answers, or leave out fewer draws.")
 
 
 def generated(parent, generator, args):

@@ -25,6 +25,10 @@ _PAST = re.compile(
 )
 # An answer that opens with a purpose or a means: "to save fuel", "by burning coal".
 _OPENING_VERB = re.compile(r"(?:[Tt]o (?=[a-z]+ (?:the|an?|their|its|his)\b)|[Bb]y (?=[a-z]{3,}ing ))")
+_OPENING_LINK = re.compile(
+    r"(?:because|due|to|by|through|via|as|for|from|with|in|on|at|during|after|before|when|if|[a-z]{3,}ing(?= ))\b",
+    re.IGNORECASE,
+)
 _UNDONE = {"cannot": "can", "can't": "can", "won't": "will", "never": "always", "no longer": "still", "no": "some"}
 _NEGATED = re.compile(r"\b(?:cannot|can't|won't|never|no longer|no)\b|n't\b| not\b(?! only)")
 _NOUN_PHRASE = re.compile(
@@ -72,8 +76,14 @@ def negations(text: str, context: str, random: Random) -> Iterator[Edit]:
             yield from ((Change(*match.span(), f"never {match[0]}"),) for match in _PAST.finditer(text, start, end))
 
 
+def negated_openings(text: str) -> Iterator[Edit]:
+    """An answer that gives a cause, a means, a time or a place can be denied as a whole."""
+    if (match := _OPENING_LINK.match(text)) and not _NEGATED.search(text):
+        yield (Change(*match.span(), f"{'Not' if match[0].istitle() else 'not'} {match[0].lower()}"),)
+
+
 def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
-    in_names = {at for name in _names(text) for at in range(*name)}
+    in_names = {at for name in names(text) for at in range(*name)}
     for word in WORD.finditer(text):
         # "Most people" has no opposite in "least people", and "hot or cold" none in "cold or cold".
         quantifies = word[0].lower() == "most" and not text[: word.start()].endswith(("the ", "'s "))
@@ -86,10 +96,10 @@ def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
 
 def entities(text: str, context: str, random: Random) -> Iterator[Edit]:
     """A name gives way to one of its kind, or to another of the passage's that has the same shape."""
-    found = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in _names(context))
+    found = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in names(context))
     own = set(stems(text))
     others = [(shape, other) for shape, other in found if other not in SIBLINGS and own.isdisjoint(stems(other))]
-    for span in _names(text):
+    for span in names(text):
         name = text[slice(*span)]
         if not any(word in SIBLINGS for word in name.split()):
             alike = [other for shape, other in others if shape == _shape(text, span)]
@@ -103,7 +113,7 @@ def entities(text: str, context: str, random: Random) -> Iterator[Edit]:
 def swaps(text: str, context: str, random: Random) -> Iterator[Edit]:
     """Two names, numbers or opposites trade places. Items of one list may do so harmlessly, and are left alone."""
     found = list(WORD.finditer(text))
-    pairs = [pair for pair in combinations(_names(text), 2) if _shape(text, pair[0]) == _shape(text, pair[1])]
+    pairs = [pair for pair in combinations(names(text), 2) if _shape(text, pair[0]) == _shape(text, pair[1])]
     pairs += [(a.span(), b.span()) for a, b in combinations(_NUMBER.finditer(text), 2) if len(a[0]) == len(b[0])]
     opposed = [word for word in found if word[0] in OPPOSITES]
     pairs += [(a.span(), b.span()) for a, b in combinations(opposed, 2) if b[0] in OPPOSITES[a[0]]]
@@ -135,7 +145,7 @@ def _replace(word: re.Match[str], new: str) -> Change:
     return Change(*word.span(), new.capitalize() if word[0].istitle() else new)
 
 
-def _names(text: str) -> list[tuple[int, int]]:
+def names(text: str) -> list[tuple[int, int]]:
     openings = {start for start, _ in sentence_spans(text)}
     spans = []
     for match in _CAPITALISED.finditer(text):

@@ -16,7 +16,7 @@ from generation.plausibility import Trial, is_risky, substitutions
 from generation.probes import fluency
 from generation.synonyms import are_synonyms, synonym_allowance
 from generation.toolbox import Toolbox
-from generation.wording import is_slight, sentences
+from generation.wording import is_quoted, is_slight, sentences
 
 CHANGES_A_SENTENCE = 3
 # How much less likely, in nats, a change may make a sentence: a listed synonym, other words or another order, glue.
@@ -45,6 +45,7 @@ class Mender:
 
     def mend(self, offered: Sequence[tuple[Task, list[Change]]], *, boldly: bool = False) -> list[list[str]]:
         """For each task, versions of the reference with the safe ones of these changes; `boldly`, with others too."""
+        offered = [(task, [c for c in own if not is_quoted(task.reference, c.start)]) for task, own in offered]
         offered = [(task, [c for c in own if boldly or not is_risky(task.reference, c)]) for task, own in offered]
         self._judge([(task.reference, change) for task, changes in offered for change in changes])
         harmless = [(task, [c for c in changes if self._harmless[task.reference, c]]) for task, changes in offered]

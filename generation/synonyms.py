@@ -10,123 +10,121 @@ from generation.wording import WORD
 # A starred word has other common senses, so it may replace the rest of its group but is never replaced.
 _VERBS = """
 allow/permit enable/*allow assist/*help aid/*help attempt/*try remain/*stay require/*need obtain/acquire
-construct/*create generate/produce establish/*create manufacture/*produce purchase/*acquire utilize/*use employ/*use
+construct/*create generate/produce establish/*create manufacture/*produce purchase/*acquire utilize/*use
 demonstrate/*display indicate/*signal reveal/disclose declare/proclaim announce/*declare claim/assert argue/*contend
 suggest/propose believe/*consider assume/presume examine/investigate/*study discover/*uncover identify/*recognize
 determine/*establish describe/*characterize represent/*denote symbolize/*represent depict/portray mention/*note
 discuss/*debate explain/*clarify reduce/decrease/*lower diminish/lessen/*reduce improve/enhance expand/enlarge
-strengthen/reinforce modify/alter/*change transform/convert replace/*supplant remove/eliminate destroy/*demolish
+strengthen/reinforce modify/alter/*change transform/convert replace/*supplant eliminate/*remove destroy/*demolish
 damage/harm protect/safeguard defend/*protect preserve/conserve maintain/*preserve retain/*preserve prevent/*stop
 avoid/*evade prohibit/*ban restrict/limit govern/*rule manage/*administer supervise/*monitor provide/supply
-distribute/*share transport/*carry transmit/*relay transfer/*move start/*commence commence/*start
-initiate/*start launch/*start finish/*end conclude/*end cease/*stop halt/*stop terminate/*end continue/*proceed
-complete/*finish occur/happen appear/*emerge emerge/*appear seem/*appear connect/link attach/*fasten combine/merge
-unite/unify separate/*divide divide/*separate collect/gather accumulate/*gather contain/*include include/*comprise
-involve/*entail possess/*own incorporate/integrate select/*pick assign/allocate attain/achieve accomplish/achieve
-exceed/surpass want/*wish intend/*plan aim/*intend decide/*resolve request/*ask refuse/*decline reject/*dismiss
-accept/*approve approve/*endorse encourage/*promote promote/*encourage foster/*promote oppose/*resist attack/assault
-capture/seize conquer/*capture die/*perish injure/*hurt rescue/*save punish/penalize criticize/*fault praise/*commend
-persuade/convince oblige/*compel threaten/*menace respond/react reply/*respond inform/notify trigger/*provoke
-depend/rely focus/concentrate emphasize/*stress ensure/guarantee verify/*check evaluate/assess calculate/compute
-predict/*forecast expect/anticipate observe/*watch recall/remember comprehend/*grasp ignore/disregard reside/*live
-inhabit/*populate relocate/*move depart/*exit abandon/*desert locate/*situate surround/encircle conceal/*mask
-repair/*fix perform/*execute organize/arrange publish/*release display/exhibit educate/*instruct participate/*engage
-collaborate/cooperate finance/fund donate/*contribute earn/*gain vary/differ resemble/*mirror imitate/mimic
-delay/postpone accelerate/*hasten disappear/vanish anger/enrage solve/resolve recognize/acknowledge originate/*stem
-evolve/*develop exploit/*use defeat/*vanquish adopt/*embrace implement/*enact enforce/*impose impose/*enforce
-propose/*suggest recommend/*advise advise/*counsel demand/*require insist/*maintain assert/*claim contend/*argue
-confirm/*verify prove/*demonstrate deny/*reject admit/*acknowledge concede/*admit promise/pledge warn/*caution
-accuse/*blame condemn/denounce dominate/*control surrender/*capitulate liberate/*free imprison/*jail arrest/*detain
-expel/*banish develop/*devise devise/*invent invent/*devise restore/*repair renovate/*restore extend/*expand
-broaden/widen shorten/*reduce weaken/*undermine undermine/*weaken boost/*increase stimulate/*encourage
-inspire/*motivate motivate/*inspire attract/*lure induce/*cause provoke/*trigger hinder/impede inhibit/*suppress
-suppress/*repress obstruct/*block interrupt/*disrupt disturb/*disrupt eradicate/*eliminate abolish/*end cancel/*annul
-revoke/*repeal exclude/*omit omit/*exclude ease/*relieve alleviate/relieve/*ease facilitate/*ease detect/*spot
-analyze/*examine inspect/*examine explore/*investigate distinguish/differentiate classify/categorize define/*specify
-specify/*define illustrate/*demonstrate imply/*suggest signify/*denote denote/*signify interpret/*construe
-communicate/*convey convey/*communicate emit/*release discharge/*release rotate/*turn penetrate/*pierce adjust/*modify
-adapt/*adjust revise/*amend amend/*revise simplify/*streamline constitute/*form comprise/*include encompass/*include
-satisfy/*fulfill fulfill/*satisfy violate/*breach obey/*follow tolerate/*endure persist/*continue thrive/flourish
-migrate/*move emigrate/*move pursue/*follow hire/*employ compensate/*reimburse prefer/*favor favor/*prefer
-honor/*respect celebrate/*commemorate worship/*venerate admire/*respect dislike/*resent help/*aid try/*attempt
-need/*require stay/*remain carry/*transport
+distribute/*share transport/*carry transmit/*relay transfer/*move start/*commence commence/*start initiate/*start
+launch/*start finish/*end conclude/*end cease/*stop halt/*stop terminate/*end continue/*proceed complete/*finish
+occur/happen emerge/*appear seem/*appear connect/link attach/*fasten combine/merge unite/unify separate/*divide
+divide/*separate collect/gather accumulate/*gather contain/*include include/*comprise involve/*entail possess/*own
+incorporate/integrate select/*pick assign/allocate attain/achieve accomplish/achieve exceed/surpass want/*wish
+intend/*plan aim/*intend decide/*resolve request/*ask refuse/*decline reject/*dismiss accept/*approve approve/*endorse
+encourage/*promote promote/*encourage foster/*promote oppose/*resist attack/assault capture/seize conquer/*capture
+die/*perish injure/*hurt rescue/*save punish/penalize criticize/*fault praise/*commend persuade/convince
+oblige/*compel threaten/*menace respond/react reply/*respond inform/notify trigger/*provoke depend/rely
+focus/concentrate emphasize/*stress ensure/guarantee verify/*check evaluate/assess calculate/compute predict/*forecast
+expect/anticipate observe/*watch recall/remember comprehend/*grasp ignore/disregard reside/*live inhabit/*populate
+relocate/*move depart/*exit abandon/*desert locate/*situate surround/encircle conceal/*mask repair/*fix
+perform/*execute organize/arrange publish/*release display/exhibit educate/*instruct participate/*engage
+collaborate/cooperate finance/fund donate/*contribute vary/differ resemble/*mirror imitate/mimic delay/postpone
+accelerate/*hasten disappear/vanish anger/enrage solve/resolve recognize/acknowledge originate/*stem evolve/*develop
+exploit/*use defeat/*vanquish adopt/*embrace implement/*enact enforce/*impose impose/*enforce propose/*suggest
+recommend/*advise advise/*counsel demand/*require insist/*maintain assert/*claim contend/*argue confirm/*verify
+prove/*demonstrate deny/*reject admit/*acknowledge concede/*admit promise/pledge warn/*caution accuse/*blame
+condemn/denounce dominate/*control surrender/*capitulate liberate/*free imprison/*jail arrest/*detain expel/*banish
+develop/*devise devise/*invent invent/*devise restore/*repair renovate/*restore extend/*expand broaden/widen
+shorten/*reduce weaken/*undermine undermine/*weaken boost/*increase stimulate/*encourage inspire/*motivate
+motivate/*inspire attract/*lure induce/*cause provoke/*trigger hinder/impede inhibit/*suppress suppress/*repress
+obstruct/*block interrupt/*disrupt disturb/*disrupt eradicate/*eliminate abolish/*end cancel/*annul revoke/*repeal
+exclude/*omit omit/*exclude ease/*relieve alleviate/relieve/*ease facilitate/*ease detect/*spot analyze/*examine
+inspect/*examine explore/*investigate distinguish/differentiate classify/categorize define/*specify specify/*define
+illustrate/*demonstrate imply/*suggest signify/*denote denote/*signify interpret/*construe communicate/*convey
+convey/*communicate emit/*release discharge/*release rotate/*turn penetrate/*pierce adjust/*modify adapt/*adjust
+revise/*amend amend/*revise simplify/*streamline constitute/*form comprise/*include encompass/*include
+satisfy/*fulfill fulfill/*satisfy violate/*breach tolerate/*endure persist/*continue thrive/flourish migrate/*move
+emigrate/*move pursue/*follow hire/*employ compensate/*reimburse prefer/*favor favor/*prefer honor/*respect
+celebrate/*commemorate worship/*venerate admire/*respect dislike/*resent help/*aid try/*attempt need/*require
+stay/*remain carry/*transport
 """
 _NOUNS = """
-country/nation area/region location/*place site/*location border/frontier boundary/*border coast/*shore
-building/*structure house/*home residence/*home road/*route path/*route shop/*store person/individual
-resident/inhabitant student/pupil teacher/instructor doctor/physician employee/*worker lawyer/attorney writer/author
-scholar/*academic expert/specialist enemy/foe opponent/adversary rival/competitor supporter/*backer follower/adherent
-customer/client buyer/purchaser owner/proprietor merchant/trader spouse/*partner ancestor/forebear visitor/*guest
-monarch/*sovereign company/*firm corporation/*company organization/*body job/*occupation profession/*occupation
-film/movie photograph/photo song/*tune story/tale competition/contest car/automobile ship/*vessel airplane/*plane
-device/*appliance tool/*instrument weapon/*armament method/technique approach/*method way/*manner manner/*way
-procedure/*process strategy/*plan scheme/*plan goal/objective/*aim purpose/*aim task/*job duty/*obligation
-obligation/*duty responsibility/*duty role/*function problem/*issue difficulty/*problem obstacle/barrier mistake/error
-fault/*flaw defect/flaw danger/hazard risk/*danger result/outcome consequence/*result effect/impact reason/*cause
-benefit/advantage drawback/disadvantage kind/type/*sort category/*class part/portion component/*part aspect/facet
-characteristic/trait/*feature attribute/*trait amount/quantity proportion/*share idea/notion concept/notion
-belief/*conviction opinion/*view viewpoint/perspective topic/*subject change/alteration modification/alteration
-reduction/decrease increase/*rise improvement/enhancement link/connection relationship/*relation
-difference/distinction similarity/resemblance combination/*mixture disease/illness injury/*wound treatment/therapy
-medicine/medication conflict/*clash dispute/disagreement battle/*fight attack/assault revolt/rebellion/uprising
-victory/*win treaty/*pact law/*statute restriction/limitation ban/prohibition penalty/punishment era/*age phase/*stage
-beginning/*start origin/*source attempt/*effort opportunity/*chance possibility/*chance ability/capability
-achievement/accomplishment requirement/*need meeting/gathering speech/*address examination/*test answer/*response
-reply/*response income/*revenue gift/*present edge/*rim hole/*opening rock/*stone forest/woodland speed/velocity
-district/*area neighborhood/*district zone/*area government/*administration regime/*government ruler/*leader
-founder/*creator creator/*maker producer/*maker manufacturer/*maker scientist/researcher colleague/*associate
-criminal/*offender critic/*detractor settler/colonist tourist/*visitor traveler/*voyager spectator/*viewer
-athlete/*sportsman institution/*establishment agency/*body association/*society factory/*plant facility/*installation
-prison/jail harbor/*port street/*road substance/*material material/*substance fragment/*piece organism/*creature
-machine/*device engine/*motor shape/*form version/*variant example/*instance instance/*example style/*manner
-factor/*element feature/*characteristic event/*occurrence incident/*event circumstance/*condition custom/*tradition
-tradition/*custom ritual/rite ceremony/*rite principle/*tenet doctrine/*teaching claim/*assertion
-statement/*declaration proposal/*suggestion plan/*scheme project/*undertaking initiative/*effort effort/*attempt
+country/nation area/region location/*place site/*location border/frontier coast/*shore building/*structure house/*home
+residence/*home road/*route path/*route shop/*store resident/inhabitant student/pupil teacher/instructor
+doctor/physician employee/*worker lawyer/attorney writer/author scholar/*academic expert/specialist enemy/foe
+opponent/adversary rival/competitor supporter/*backer follower/adherent customer/client buyer/purchaser
+owner/proprietor merchant/trader spouse/*partner ancestor/forebear visitor/*guest monarch/*sovereign company/*firm
+corporation/*company organization/*body job/*occupation profession/*occupation movie/*film photograph/photo song/*tune
+story/tale competition/contest car/automobile ship/*vessel airplane/*plane device/*appliance tool/*instrument
+weapon/*armament method/technique approach/*method way/*manner manner/*way procedure/*process strategy/*plan
+scheme/*plan goal/objective/*aim purpose/*aim task/*job duty/*obligation obligation/*duty responsibility/*duty
+role/*function problem/*issue difficulty/*problem obstacle/barrier mistake/error fault/*flaw defect/flaw danger/hazard
+risk/*danger result/outcome consequence/*result effect/impact reason/*cause benefit/advantage drawback/disadvantage
+kind/type/*sort category/*class part/portion component/*part aspect/facet characteristic/trait/*feature
+attribute/*trait amount/quantity proportion/*share idea/notion concept/notion belief/*conviction opinion/*view
+viewpoint/perspective topic/*subject change/alteration modification/alteration reduction/decrease increase/*rise
+improvement/enhancement link/connection relationship/*relation distinction/*difference similarity/resemblance
+combination/*mixture disease/illness injury/*wound treatment/therapy medicine/medication conflict/*clash
+dispute/disagreement battle/*fight attack/assault revolt/rebellion/uprising victory/*win treaty/*pact law/*statute
+restriction/limitation ban/prohibition penalty/punishment era/*age phase/*stage beginning/*start origin/*source
+attempt/*effort opportunity/*chance possibility/*chance ability/capability achievement/accomplishment
+requirement/*need meeting/gathering speech/*address examination/*test answer/*response reply/*response income/*revenue
+gift/*present edge/*rim hole/*opening rock/*stone forest/woodland speed/velocity district/*area neighborhood/*district
+zone/*area government/*administration regime/*government ruler/*leader founder/*creator creator/*maker producer/*maker
+manufacturer/*maker scientist/researcher colleague/*associate criminal/*offender critic/*detractor settler/colonist
+tourist/*visitor traveler/*voyager spectator/*viewer athlete/*sportsman institution/*establishment agency/*body
+association/*society factory/*plant facility/*installation prison/jail harbor/*port street/*road substance/*material
+material/*substance fragment/*piece organism/*creature machine/*device engine/*motor shape/*form version/*variant
+example/*instance instance/*example style/*manner factor/*element feature/*characteristic event/*occurrence
+incident/*event custom/*tradition tradition/*custom ritual/rite ceremony/*rite principle/*tenet doctrine/*teaching
+claim/*assertion statement/*declaration proposal/*suggestion project/*undertaking initiative/*effort effort/*attempt
 explanation/*account description/*account symbol/*sign feeling/*emotion emotion/*feeling intention/*intent
-concern/*worry threat/*menace crime/*offense struggle/*fight protest/*demonstration journey/trip expedition/*voyage
-disaster/catastrophe expense/*cost standard/*norm expansion/*enlargement transformation/*conversion
-assessment/evaluation calculation/computation prediction/*forecast inquiry/investigation
+concern/*worry threat/*menace crime/*offense struggle/*fight protest/*demonstration journey/trip disaster/catastrophe
+expense/*cost standard/*norm expansion/*enlargement transformation/*conversion assessment/evaluation
+calculation/computation prediction/*forecast inquiry/investigation
 """
 _FIXED = """
-began/started/commenced begin/start begins/starts beginning/*starting begun/started built/constructed build/construct
+began/started/commenced begin/start begins/starts beginning/*starting begun/*started built/constructed build/construct
 bought/purchased buy/purchase buying/purchasing chose/selected chosen/selected choose/select choosing/selecting
 showed/demonstrated shown/demonstrated shows/*demonstrates gave/*provided give/*provide gives/*provides
-giving/*providing given/*granted kept/*retained keep/*retain keeping/*retaining sent/dispatched send/*transmit
-sending/*transmitting found/*discovered find/*discover finding/*discovering thought/*believed think/*believe
-told/*informed got/*obtained get/*obtain getting/*obtaining made/*created make/*create making/*creating won/*secured
-grew/*expanded rose/*increased fell/*dropped fought/battled taught/*instructed understood/comprehended
-understand/comprehend forbade/prohibited forbidden/prohibited/banned hidden/concealed hide/conceal seen/*observed
-viewed/*seen considered/deemed/*regarded perceived/*seen termed/*called named/*called known_as/called/referred_to_as
-located/situated wrote/authored written/authored eat/consume eating/consuming eaten/consumed sought/*pursued
-people/*persons individuals/*people men_and_women/women_and_men troops/soldiers goods/*products money/*funds
-data/*information assistance/*help aid/*assistance lack/absence shortage/scarcity wealth/riches freedom/liberty
-importance/significance use/*usage production/*manufacture creation/*formation construction/*building
-establishment/*founding destruction/*devastation protection/*defense trade/commerce farming/agriculture
-behavior/*conduct behaviour/*conduct clothing/clothes personnel/*staff equipment/*gear permission/*consent
-strength/*power majority/*bulk remainder/*rest big/*large larger/bigger largest/biggest huge/enormous/immense
-vast/*huge massive/*huge tiny/*minute main/principal/*chief primary/*main major/*important crucial/vital/essential
-important/significant basic/fundamental entire/whole various/*different diverse/varied different/*differing
-numerous/*many many/numerous several/*multiple multiple/*several additional/*extra extra/*additional sufficient/enough
-adequate/*sufficient necessary/*needed mandatory/compulsory/obligatory specific/*particular particular/*specific
-certain/*particular distinct/*separate identical/*same similar/comparable typical/*usual usual/*normal
-normal/*ordinary ordinary/*normal rare/uncommon unusual/uncommon difficult/*hard easy/*simple easier/simpler
+giving/*providing kept/*retained keep/*retain keeping/*retaining sent/dispatched send/*transmit sending/*transmitting
+found/*discovered find/*discover finding/*discovering thought/*believed think/*believe got/*obtained get/*obtain
+getting/*obtaining made/*created make/*create making/*creating won/*secured grew/*expanded rose/*increased
+fell/*dropped fought/battled taught/*instructed understood/comprehended understand/comprehend forbade/prohibited
+forbidden/prohibited/banned hidden/concealed hide/conceal seen/*observed viewed/*seen considered/deemed/*regarded
+perceived/*seen termed/*called named/*called known_as/called/referred_to_as located/situated wrote/authored
+written/authored eat/consume eating/consuming eaten/consumed sought/*pursued individuals/*people persons/*people
+films/movies men_and_women/women_and_men troops/soldiers goods/*products data/*information assistance/*help
+aid/*assistance lack/absence shortage/scarcity wealth/riches freedom/liberty importance/significance use/*usage
+production/*manufacture creation/*formation construction/*building establishment/*founding destruction/*devastation
+protection/*defense trade/commerce farming/agriculture behavior/*conduct behaviour/*conduct clothing/clothes
+personnel/*staff equipment/*gear permission/*consent strength/*power majority/*bulk remainder/*rest big/*large
+larger/bigger largest/biggest huge/enormous/immense vast/*huge massive/*huge tiny/*minute main/principal/*chief
+primary/*main crucial/vital/essential important/significant basic/fundamental entire/whole various/*different
+diverse/varied different/*differing numerous/*many many/numerous several/*multiple additional/*extra extra/*additional
+sufficient/enough adequate/*sufficient necessary/*needed mandatory/compulsory/obligatory specific/*particular
+particular/*specific certain/*particular distinct/*separate identical/*same similar/comparable typical/*usual
+usual/*normal normal/*ordinary ordinary/*normal rare/uncommon unusual/uncommon easy/*simple easier/simpler
 complex/complicated obvious/evident exact/precise accurate/*precise fast/rapid/*quick quick/*rapid faster/quicker
 swift/*rapid sudden/abrupt brief/*short lengthy/*long modern/*contemporary current/*present previous/*earlier
-former/*previous prior/*earlier subsequent/*later initial/*first annual/yearly continuous/continual permanent/*lasting
-rich/*wealthy wealthy/*rich impoverished/*poor expensive/costly cheap/inexpensive famous/renowned/well-known
-notable/noteworthy prominent/*notable popular/well-liked powerful/*strong strong/*powerful stronger/more_powerful
-severe/*serious harsh/*severe dangerous/hazardous harmful/damaging deadly/lethal illegal/unlawful suitable/appropriate
+former/*previous prior/*earlier subsequent/*later initial/*first annual/yearly continuous/continual rich/*wealthy
+wealthy/*rich impoverished/*poor expensive/costly cheap/inexpensive famous/renowned/well-known notable/noteworthy
+prominent/*notable popular/well-liked powerful/*strong strong/*powerful stronger/more_powerful severe/*serious
+harsh/*severe dangerous/hazardous harmful/damaging deadly/lethal illegal/unlawful suitable/appropriate
 proper/*appropriate correct/*right incorrect/wrong useful/helpful likely/*probable broad/wide broader/wider
 nearby/neighboring distant/faraway external/*outside internal/*inner global/worldwide native/indigenous
 artificial/man-made sacred/holy sick/ill unable/not_able dominant/predominant considerable/substantial
 about/*approximately approximately/roughly/*about nearly/almost mainly/primarily/chiefly/*mostly mostly/largely
 predominantly/*mainly usually/normally/typically generally/*usually commonly/*frequently often/frequently
 rarely/seldom sometimes/occasionally/at_times always/*invariably constantly/continually especially/particularly
-specifically/*particularly completely/entirely/totally/fully partly/partially/in_part only/*solely solely/exclusively
-merely/*only simply/*merely very/*extremely extremely/*very highly/*very relatively/comparatively fairly/*rather
+completely/entirely/totally/fully partly/partially/in_part only/*solely solely/exclusively merely/*only simply/*merely
+very/*extremely extremely/*very highly/*very relatively/comparatively fairly/*rather
 significantly/considerably/substantially greatly/*considerably quickly/rapidly/swiftly gradually/*progressively
 immediately/*instantly suddenly/abruptly easily/readily initially/at_first originally/*initially eventually/ultimately
-finally/*eventually later/subsequently previously/formerly currently/presently/at_present today/nowadays
+finally/*eventually later/subsequently previously/formerly currently/presently today/nowadays
 annually/yearly/every_year soon/*shortly shortly/*soon again/once_more actually/in_fact probably/*likely
 perhaps/possibly/maybe clearly/evidently exactly/precisely deliberately/intentionally widely/broadly abroad/overseas
 jointly/*together also/*additionally therefore/thus/hence/consequently however/*nevertheless moreover/furthermore
@@ -139,7 +137,7 @@ via/*through through/*via by_means_of/*through regarding/concerning more_than/*o
 at_least/no_less_than a_number_of/*several a_lot_of/*many a_variety_of/a_range_of most_of/the_majority_of
 the_majority_of/*most_of each/every everyone/everybody someone/somebody anyone/anybody no_one/nobody
 each_other/one_another whenever/*when if/*provided_that must/*has_to must/*have_to should/ought_to
-can/are_able_to able_to/*in_a_position_to consists_of/is_made_up_of composed_of/made_up_of consisting_of/made_up_of
+able_to/*in_a_position_to consists_of/is_made_up_of composed_of/made_up_of consisting_of/made_up_of
 based_on/founded_on led_to/resulted_in lead_to/result_in leads_to/results_in leading_to/resulting_in
 took_place/*occurred take_place/*occur takes_place/*occurs occurred/took_place carried_out/*performed
 carry_out/*perform set_up/*established take_part/participate took_part/participated refers_to/*denotes
@@ -152,11 +150,11 @@ a_form_of/a_kind_of/a_type_of a_series_of/a_sequence_of a_set_of/a_group_of a_fe
 there_are/there_exist there_was/there_existed in_accordance_with/*according_to not_any/*no became/came_to_be
 become/come_to_be caused/brought_about cause/bring_about made_up/*constituted make_up/*constitute
 came_from/originated_from come_from/originate_from comes_from/originates_from derived_from/*drawn_from
-returned/*went_back died/passed_away continued_to/went_on_to tend_to/are_inclined_to used_to/*employed_to
-used_for/*employed_for used_in/*employed_in used_as/*employed_as need_to/*have_to had_to/needed_to used/*utilized
-using/*utilizing to_use/*to_utilize changed/*altered changing/*altering received/*got regularly/*routinely
-routinely/*regularly officially/formally largely/*mostly heavily/*strongly strongly/*firmly severely/seriously
-extensively/*widely slightly/*somewhat somewhat/*slightly increasingly/more_and_more simultaneously/concurrently
+returned/*went_back died/passed_away tend_to/are_inclined_to used_to/*employed_to used_for/*employed_for
+used_in/*employed_in used_as/*employed_as need_to/*have_to had_to/needed_to used/*utilized using/*utilizing
+to_use/*to_utilize changed/*altered changing/*altering received/*got regularly/*routinely routinely/*regularly
+officially/formally largely/*mostly heavily/*strongly strongly/*firmly severely/seriously extensively/*widely
+slightly/*somewhat somewhat/*slightly increasingly/more_and_more simultaneously/concurrently
 repeatedly/again_and_again permanently/*forever temporarily/for_a_time recently/lately traditionally/*customarily
 essentially/basically fundamentally/*basically virtually/practically apparently/seemingly allegedly/supposedly
 necessarily/*inevitably properly/*correctly correctly/*properly accurately/*precisely efficiently/*effectively
@@ -164,7 +162,7 @@ carefully/*cautiously independently/*separately separately/*individually equally
 afterwards/*later thereafter/*afterwards earliest/*first oldest/*most_ancient greatest/*largest greater/*larger
 higher/*greater high/*elevated great/*considerable leading/*foremost best/*finest bad/*poor real/*actual actual/*real
 genuine/authentic false/untrue unique/*distinctive distinctive/*characteristic separate/*distinct single/*sole
-sole/*only equivalent/*equal constant/*steady stable/*steady regular/*routine frequent/*common widespread/prevalent
+sole/*only equivalent/*equal constant/*steady stable/*steady frequent/*common widespread/prevalent
 extensive/*wide-ranging limited/*restricted minor/*small scarce/*rare abundant/plentiful possible/*feasible
 potential/*possible available/*accessible effective/*efficacious traditional/*conventional conventional/*traditional
 formal/*official legal/*lawful huge/*very_large hostile/*unfriendly friendly/*amicable peaceful/*nonviolent
@@ -249,5 +247,7 @@ def _ends_a_list(text: str, at: int) -> bool:
     """Elsewhere "and" may join a pair, a name or two clauses: "between 3 and 5", "Trinidad and Tobago"."""
     before, after = text[:at], text[at + len("and") :]
     listing = re.search(r", (?:\S+ ){0,4}$", before) or re.match(r" (?:for |of |to )?(?:the|an?) ", after)
-    goes_on = len(after.split()) > 8 or re.search(r",.| and |^ (?:\w+ed|as)\b| (?:is|are|was|were|has|had) ", after)
+    goes_on = len(after.split()) > 8 or re.search(
+        r",.| and |^ (?:\w+ed|as|then|well)\b| (?:is|are|was|were|has|had) ", after
+    )
     return bool(listing) and not goes_on and not re.search(r"\b(?:between|both)\b", before)

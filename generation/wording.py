@@ -60,6 +60,11 @@ def is_aside(text: str, at: int) -> bool:
     return any(aside.start() <= at < aside.end() for aside in _ASIDE.finditer(text, start, end))
 
 
+def is_quoted(text: str, at: int) -> bool:
+    """Whether this place lies in what may be a title, whose words must stay."""
+    return any(title.start() < at < title.end() for title in re.finditer(r'["“][A-Z][^"”]*["”]', text))
+
+
 def root(word: str) -> str:
     """A word without its inflection, so that "putting" meets "puts"."""
     bare = re.sub(r"(?<=\w\w)(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$", "", word)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 from generation import edits
@@ -25,7 +26,7 @@ RULES = {
 # A kind's chance of being tried first. The ones that seldom apply get more, so that the mix comes out even.
 WEIGHTS = {"entity": 3, "number": 6, "negation": 1.5, "antonym": 3, "swap": 8, "refill": 0.7}
 EDITS_A_ROUND = 2
-NEITHER_ENTAILS = 0.005
+NEITHER_ENTAILS = 0.05
 MOST_EDITS = 24  # Of a kind. An essay offers thousands, and checking one reads the whole text.
 # A kind of edit that changes the very thing asked for is tried first; otherwise it often hits a detail.
 ASKS_FOR = {
@@ -54,7 +55,7 @@ class Contrast(Generator):
         Setting("edits", " ".join(WEIGHTS), "The kinds of edit to use.", choices=tuple(WEIGHTS), several=True),
         Setting(
             "reworded",
-            1.0,
+            0.6,
             "The share of references that are lightly reworded, by a round trip, before the edit. "
             "At 0, wrong answers are closer to the reference than right ones, which a grader would learn.",
         ),
@@ -68,7 +69,7 @@ class Contrast(Generator):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.kinds = self.values["edits"].split() or list(WEIGHTS)
-        self.rounds = len(self.kinds) + 3
+        self.rounds = len(self.kinds) + 4
         self._drafts: dict[Task, _Draft] = {}
         self._kinds: dict[Task, str] = {}  # Of this round.
 
@@ -79,14 +80,7 @@ class Contrast(Generator):
         for task in dict.fromkeys(tasks):
             draft = self._drafts[task]
             turns[task] = (draft, *(draft.queue.pop(0) if draft.queue else ("", [])))
-        gaps = [
-            (task, draft, gap) for task, (draft, kind, found) in turns.items() if kind == "refill" for (gap,) in found
-        ]
-        refills: dict[Task, list[edits.Edit]] = {task: [] for task in turns}
-        prompts = [_blanked(draft.text, gap) for _, draft, gap in gaps]
-        for (task, draft, gap), fills in zip(gaps, self.decoder.generate(prompts, 6, 6, max_tokens=8), strict=True):
-            fresh = [fill for fill in fills if _is_new(fill, task, draft.text)]
-            refills[task] += [(Change(gap.start, gap.end, fill),) for fill in fresh[:EDITS_A_ROUND]]
+        refills = self._refills({task: found for task, (_, kind, found) in turns.items() if kind == "refill"})
         self._kinds = {task: kind for task, (_, kind, _) in turns.items()}
         proposals = {
             task: [
@@ -96,6 +90,26 @@ class Contrast(Generator):
             for task, (draft, kind, found) in turns.items()
         }
         return [proposals[task] for task in tasks]
+
+    def _refills(self, blanked: dict[Task, list[edits.Edit]]) -> dict[Task, list[edits.Edit]]:
+        """The model's own words in the gaps of each edit."""
+        gaps = list(dict.fromkeys((task, gap) for task, found in blanked.items() for edit in found for gap in edit))
+        prompts = [_blanked(self._drafts[task].text, gap) for task, gap in gaps]
+        filled = {}
+        for (task, gap), fills in zip(gaps, self.decoder.generate(prompts, 6, 6, max_tokens=8), strict=True):
+            text = self._drafts[task].text
+            is_name = (gap.start, gap.end) in edits.names(text)
+            fills = [fill.removeprefix("the blank is ").removeprefix("blank is ") for fill in fills]
+            fresh = [fill for fill in fills if _is_new(fill.lower() if is_name else fill, task, text)]
+            filled[task, gap] = [Change(gap.start, gap.end, fill.title() if is_name else fill) for fill in fresh]
+        return {
+            task: [
+                refill
+                for edit in found
+                for refill in list(zip(*(filled[task, gap] for gap in edit), strict=False))[:EDITS_A_ROUND]
+            ]
+            for task, found in blanked.items()
+        }
 
     def _prepare(self, tasks: Sequence[Task]) -> None:
         reworded = self._reword([task for task in tasks if self.random(task).random() < self.values["reworded"]])
@@ -142,13 +156,10 @@ class Contrast(Generator):
                 spare.append((kind, rest[:size]))
         draft.queue += spare
         if "refill" in possible:
-            # The last resort: any one word of the core, whatever its part of speech.
-            words: list[edits.Edit] = [
-                (Change(*word.span(), "X"),) for word in WORD.finditer(draft.text) if word[0].islower()
-            ]
-            words = [edit for edit in words if draft.core.intersection(stems(draft.text[edit[0].start : edit[0].end]))]
-            words = [edit for edit in words[:MOST_EDITS] if _may_matter(task, draft.text, edit)]
-            draft.queue += [("refill", gaps) for gaps in (words[:3], words[3:6]) if gaps]
+            gaps = _last_gaps(task, draft)
+            draft.queue += [("refill", some) for some in (gaps[:3], gaps[3:6]) if some]
+        if "negation" in possible and (opening := list(edits.negated_openings(draft.text))):
+            draft.queue.append(("negation", opening))
 
     def vet(self, rows: Sequence[tuple[Task, str]]) -> list[float]:
         """Another number or a "not" always reads well. The other kinds must be nearly as likely as the draft."""
@@ -167,6 +178,20 @@ class Contrast(Generator):
     def will_do(self, evidence: Evidence) -> bool:
         """Another name in a list contradicts nothing, yet neither text then says what the other does."""
         return max(evidence.covers, evidence.follows) <= NEITHER_ENTAILS
+
+
+def _last_gaps(task: Task, draft: _Draft) -> list[edits.Edit]:
+    """Any name or word of the core. It takes two where no one word is in every reference."""
+    text = draft.text
+    words = [word.span() for word in WORD.finditer(text) if word[0].islower() or not word.start()]
+    spans = [span for span in dict.fromkeys([*edits.names(text), *words]) if stems(text[slice(*span)])]
+    gaps = [Change(*span, "X") for span in spans if not is_aside(text, span[0])]
+    central = [gap for gap in gaps if draft.core & _hit(text, (gap,))][:MOST_EDITS]
+    if single := [(gap,) for gap in central if _may_matter(task, text, (gap,))]:
+        return single
+    wanted = set().union(*_within(task))
+    pairs = combinations(sorted([gap for gap in gaps if wanted & _hit(text, (gap,))][:MOST_EDITS]), 2)
+    return [pair for pair in pairs if pair[0].end < pair[1].start and _may_matter(task, text, pair)]
 
 
 def _hit(text: str, edit: edits.Edit) -> set[str]:

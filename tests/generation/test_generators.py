@@ -185,3 +185,20 @@ def test_rewrite_unwraps_a_chat_reply_and_keeps_every_sentence():
 def test_a_prompt_needs_a_place_for_the_reference():
     with pytest.raises(InputError, match="must contain"):
         clean_options("rewrite", prompt="Reword this.")
+
+
+def test_contrast_refills_two_words_where_no_one_is_in_every_reference():
+    task = Task("What was ground?", "it was wheat, then barley", other_references=("wheat", "barley"))
+    decoder = ScriptedDecoder({"it was _, then barley": ["blank is pepper"], "wheat, then _": ["salt"]})
+    assert screened(Contrast, task, decoder, edits="refill")[0] == [("it was pepper, then salt", "refill")]
+
+
+def test_contrast_refills_a_name_with_a_name():
+    decoder = ScriptedDecoder({"led by _": ["mary shelley"]})
+    kept, _ = screened(Contrast, Task("Who led?", "led by Ada Byron", other_references=("Ada Byron",)), decoder)
+    assert kept == [("led by Mary Shelley", "refill")]
+
+
+def test_contrast_denies_a_whole_cause_as_a_last_resort():
+    kept, _ = screened(Contrast, Task("Why?", "because of the drought"), edits="negation")
+    assert kept == [("not because of the drought", "negation")]
