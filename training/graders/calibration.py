@@ -15,6 +15,7 @@ from training.graders.tuning import drawn
 
 FITTED_ROWS = 3000
 CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10
+BAND_ROWS = 100
 PENALTY = 3.0
 
 
@@ -45,10 +46,17 @@ def settle(
     profile = replace(
         profile,
         weights=blend.named(slope * fitted.weights + blend.vector({"constant": shift})),
-        sure_from=round(blend.sure_from(blend.sigmoid(odds), labels, target), 3),
+        sure_from=band(fair, blend.sigmoid(odds), target),
         calibrated=True,
     )
     return profile, weighed(Precedents.learn(train), fair, odds) if profile.question else Precedents()
+
+
+def band(rows: Sequence[Labelled], probabilities: np.ndarray, target: float) -> float:
+    """It has to hold on each dataset. Over the whole mix, easy ones would hide the mistakes on a hard one."""
+    labels, datasets = np.array([row.correct for row in rows]), np.array([row.dataset for row in rows])
+    parts = [own for name in set(datasets) if (own := datasets == name).sum() >= BAND_ROWS]
+    return round(max(blend.sure_from(probabilities[own], labels[own], target) for own in [slice(None), *parts]), 3)
 
 
 def weighed(precedents: Precedents, rows: Sequence[Labelled], odds: np.ndarray) -> Precedents:
