@@ -18,6 +18,8 @@ from benchmarks.labelling_tools import new_session, potato
 from tests.server import Site, answers, kill, wait_for
 
 WORDS = "river council century bridge market language museum island harbour treaty valley engine the of and in"
+DATASET_PAGE = "/admin/corpus/dataset/1/change/"
+SEARCHES = ("absent", "harbour", "treaty+valley+engine")  # In no row, in most, and in few.
 STUDIES = """
 from annotation.design import Design
 from annotation.simulation import simulate
@@ -102,12 +104,25 @@ def admin(args, folder):
             site.run("snapshot", "frozen", "--from", "answers")
             site.serve()
             sessions.append((site.url, signed_in(site)))
-        searched = "/admin/corpus/dataset/1/change/?show=samples&search=absent"
-        times = {path: time_page(sessions, path) for path in [*pages(*sessions[0]), searched]}
-    report("admin-1m-search", *times.pop(searched), "ms", page=searched)
+            index(site, sessions[-1][1], count)
+        searches = [f"{DATASET_PAGE}?show=samples&search={text}" for text in SEARCHES]
+        times = {path: time_page(sessions, path) for path in [*pages(*sessions[0]), *searches]}
+    for path in searches:
+        report("admin-1m-search", *times[path], "ms", page=path)
     for name, key in ("admin-1m", lambda page: times[page][0]), ("admin-1m-worst-ratio", growth(times)):
         path = max(times, key=key)
         report(name, *times[path], "ms", page=path, pages=len(times))
+
+
+def index(site, web, count):
+    """The first look at a large dataset has a worker index it."""
+    web.get(site.url + DATASET_PAGE)
+    if count >= 100_000:
+        worker = site.spawn("worker", "cpu")
+        built = lambda: list(site.home.glob("cache/search/*/samples.sqlite3"))  # noqa: E731
+        taken = seconds(lambda: wait_for(built, seconds=600))
+        report("search-index", taken, None, "s", megabytes=built()[0].stat().st_size / 1e6)
+        kill(worker)
 
 
 def growth(times):

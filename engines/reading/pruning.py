@@ -8,8 +8,8 @@ from engines.reading.examples import Example, Span
 
 # The ranking also weighs in on the choice between the kept paragraphs' spans, and a paragraph far behind the best
 # is not read at all. Both values were chosen on SQuAD's training questions.
-WEIGHT = 1.0
-MARGIN = 5.0
+WEIGHT = 0.7
+MARGIN = 8.0
 
 Rank = Callable[[Sequence[tuple[str, str]]], np.ndarray]
 

@@ -24,7 +24,7 @@ ORIGINAL, EXPANDED = "original", "expanded"
 TRUNCATED, WINDOWS, PRUNED = "truncated", "windows", "pruned"
 READINGS = {TRUNCATED: "cut at the limit", WINDOWS: "sliding windows", PRUNED: "pruning and windows"}
 RANDOM = "Random span"
-KEEP = 3
+KEEP = 4
 
 Parts = Sequence[Mapping[Span, float]]
 
