@@ -7,7 +7,6 @@ it shows the cost of all but the model.
 import json
 import os
 import random
-import resource
 from itertools import product
 from pathlib import Path
 
@@ -63,8 +62,6 @@ def main(args):
             if feature == "report" and way != "command":
                 details["again_s"] = seconds(work, 3)
             report(f"{feature}-{way}-{args.times}x", taken, None, "s", **details)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-        report(f"command-memory-{args.times}x", peak / 1024, None, "MiB")
 
 
 def forget_results():
