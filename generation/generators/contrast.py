@@ -187,8 +187,8 @@ def _last_gaps(task: Task, draft: _Draft) -> list[edits.Edit]:
     spans = [span for span in dict.fromkeys([*edits.names(text), *words]) if stems(text[slice(*span)])]
     gaps = [Change(*span, "X") for span in spans if not is_aside(text, span[0])]
     central = [gap for gap in gaps if draft.core & _hit(text, (gap,))][:MOST_EDITS]
-    if single := [(gap,) for gap in central if _may_matter(task, text, (gap,))]:
-        return single
+    if single := [gap for gap in central if _may_matter(task, text, (gap,))]:
+        return [(gap,) for gap in single]
     wanted = set().union(*_within(task))
     pairs = combinations(sorted([gap for gap in gaps if wanted & _hit(text, (gap,))][:MOST_EDITS]), 2)
     return [pair for pair in pairs if pair[0].end < pair[1].start and _may_matter(task, text, pair)]
