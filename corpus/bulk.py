@@ -1,10 +1,10 @@
-"""Inserting plain tuples. `bulk_create` spends most of its time on model instances, not on the database."""
+"""Inserting and reading plain tuples. Django spends most of its time on model instances, not on the database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 
 def insert(model: type[Model], columns: str, rows: Sequence[Sequence[Any]], *, skip_known: bool = False) -> list[int]:
@@ -22,3 +22,11 @@ def insert(model: type[Model], columns: str, rows: Sequence[Sequence[Any]], *, s
         )
         # Ids rise from row to row, but SQLite does not promise to return them in order.
         return sorted(pk for (pk,) in cursor.fetchall())
+
+
+def paged(rows: QuerySet[Any], columns: Sequence[str], size: int) -> Iterator[list[tuple[Any, ...]]]:
+    """(id, *columns) in pages. An open cursor would stop SQLite from writing progress."""
+    values, last = rows.order_by("pk").values_list("pk", *columns), 0
+    while page := list(values.filter(pk__gt=last)[:size]):
+        yield page
+        last = page[-1][0]

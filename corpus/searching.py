@@ -12,6 +12,7 @@ from typing import Any
 
 from django.conf import settings
 
+from corpus.bulk import paged
 from corpus.files.writing import replacing
 from corpus.models import Dataset
 from jobs.lifecycle import submit
@@ -41,14 +42,13 @@ def build(run: Run) -> dict[str, Any]:
     dataset, kind = Dataset.objects.published().filter(pk=run.params["dataset"]).first(), run.params["rows"]
     if dataset is None:
         return {"summary": "The dataset has been deleted."}
-    rows = getattr(dataset, kind).order_by("pk").values_list("pk", *SEARCHED[kind])
-    path, last, done = _file(dataset, kind), 0, 0
+    path, done = _file(dataset, kind), 0
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as partial, closing(sqlite3.connect(partial)) as index, index:
         index.execute("CREATE VIRTUAL TABLE words USING fts5(a, b, content='', tokenize=trigram, detail=none)")
-        while page := list(rows.filter(pk__gt=last)[:ROWS_A_STEP]):
+        for page in paged(getattr(dataset, kind).all(), SEARCHED[kind], ROWS_A_STEP):
             index.executemany("INSERT INTO words (rowid, a, b) VALUES (?, ?, ?)", page)
-            last, done = page[-1][0], done + len(page)
+            done += len(page)
             run.progress(done, run.params["count"], "Indexing")
     return {"summary": f"Searches of the {kind} of {dataset.name} are now quick.", "url": dataset.get_absolute_url()}
 

@@ -83,7 +83,7 @@ def negated_openings(text: str) -> Iterator[Edit]:
 
 
 def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
-    in_names = {at for name in names(text) for at in range(*name)}
+    in_names = {at for name in name_spans(text) for at in range(*name)}
     for word in WORD.finditer(text):
         # "Most people" has no opposite in "least people", and "hot or cold" none in "cold or cold".
         quantifies = word[0].lower() == "most" and not text[: word.start()].endswith(("the ", "'s "))
@@ -96,10 +96,10 @@ def antonyms(text: str, context: str, random: Random) -> Iterator[Edit]:
 
 def entities(text: str, context: str, random: Random) -> Iterator[Edit]:
     """A name gives way to one of its kind, or to another of the passage's that has the same shape."""
-    found = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in names(context))
+    found = dict.fromkeys((_shape(context, span), context[slice(*span)]) for span in name_spans(context))
     own = set(stems(text))
     others = [(shape, other) for shape, other in found if other not in SIBLINGS and own.isdisjoint(stems(other))]
-    for span in names(text):
+    for span in name_spans(text):
         name = text[slice(*span)]
         if not any(word in SIBLINGS for word in name.split()):
             alike = [other for shape, other in others if shape == _shape(text, span)]
@@ -113,7 +113,7 @@ def entities(text: str, context: str, random: Random) -> Iterator[Edit]:
 def swaps(text: str, context: str, random: Random) -> Iterator[Edit]:
     """Two names, numbers or opposites trade places. Items of one list may do so harmlessly, and are left alone."""
     found = list(WORD.finditer(text))
-    pairs = [pair for pair in combinations(names(text), 2) if _shape(text, pair[0]) == _shape(text, pair[1])]
+    pairs = [pair for pair in combinations(name_spans(text), 2) if _shape(text, pair[0]) == _shape(text, pair[1])]
     pairs += [(a.span(), b.span()) for a, b in combinations(_NUMBER.finditer(text), 2) if len(a[0]) == len(b[0])]
     opposed = [word for word in found if word[0] in OPPOSITES]
     pairs += [(a.span(), b.span()) for a, b in combinations(opposed, 2) if b[0] in OPPOSITES[a[0]]]
@@ -145,7 +145,7 @@ def _replace(word: re.Match[str], new: str) -> Change:
     return Change(*word.span(), new.capitalize() if word[0].istitle() else new)
 
 
-def names(text: str) -> list[tuple[int, int]]:
+def name_spans(text: str) -> list[tuple[int, int]]:
     openings = {start for start, _ in sentence_spans(text)}
     spans = []
     for match in _CAPITALISED.finditer(text):

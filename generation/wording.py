@@ -39,6 +39,11 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in [*spans, (start, len(text))] if text[start:end].strip()]
 
 
+def sentence_at(text: str, at: int) -> tuple[int, int]:
+    """The span of the sentence that holds this place."""
+    return next((span for span in sentence_spans(text) if at < span[1]), (0, 0))
+
+
 def sentences(text: str) -> list[str]:
     return [text[start:end].strip() for start, end in sentence_spans(text)]
 
@@ -56,7 +61,7 @@ def phrase_spans(text: str) -> list[tuple[int, int]]:
 
 def is_aside(text: str, at: int) -> bool:
     """Whether this place lies in brackets or among examples, which an answer can do without."""
-    start, end = next((span for span in sentence_spans(text) if at < span[1]), (0, 0))
+    start, end = sentence_at(text, at)
     return any(aside.start() <= at < aside.end() for aside in _ASIDE.finditer(text, start, end))
 
 

@@ -11,7 +11,7 @@ from generation.mending import Mender
 from generation.plausibility import plausible_changes
 from generation.probes import fluency
 from generation.synonyms import synonym_allowance, synonym_changes
-from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, sentence_spans, sentences, styled_like
+from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, sentence_at, sentences, styled_like
 
 LANGUAGES = {
     **{"ru": "Russian", "fr": "French", "de": "German", "ro": "Romanian", "es": "Spanish", "it": "Italian"},
@@ -108,7 +108,7 @@ class BackTranslation(Generator):
         for task in tasks:
             text = task.reference
             for change in islice(chain(inversions(text), synonym_changes(text)), MOST_GUIDED):
-                start, end = next(span for span in sentence_spans(text) if change.start < span[1])
+                start, end = sentence_at(text, change.start)
                 old, new = text[start:end].strip(), (text[start : change.start] + change.text + text[change.end : end])
                 if abroad := self._abroad.get((leg, old)):
                     prompt = self._prompt(back, f"{language} to English", abroad)

@@ -14,7 +14,7 @@ from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, T
 from generation.plausibility import plausible_changes
 from generation.probes import cores, fluency
 from generation.screening import flaw
-from generation.wording import FUNCTION_WORDS, WORD, YES_OR_NO, is_aside, sentence_spans, stems
+from generation.wording import FUNCTION_WORDS, WORD, YES_OR_NO, is_aside, sentence_at, stems
 
 RULES = {
     "entity": edits.entities,
@@ -98,7 +98,7 @@ class Contrast(Generator):
         filled = {}
         for (task, gap), fills in zip(gaps, self.decoder.generate(prompts, 6, 6, max_tokens=8), strict=True):
             text = self._drafts[task].text
-            is_name = (gap.start, gap.end) in edits.names(text)
+            is_name = (gap.start, gap.end) in edits.name_spans(text)
             fills = [fill.removeprefix("the blank is ").removeprefix("blank is ") for fill in fills]
             fresh = [fill for fill in fills if _is_new(fill.lower() if is_name else fill, task, text)]
             filled[task, gap] = [Change(gap.start, gap.end, fill.title() if is_name else fill) for fill in fresh]
@@ -184,7 +184,7 @@ def _last_gaps(task: Task, draft: _Draft) -> list[edits.Edit]:
     """Any name or word of the core. It takes two where no one word is in every reference."""
     text = draft.text
     words = [word.span() for word in WORD.finditer(text) if word[0].islower() or not word.start()]
-    spans = [span for span in dict.fromkeys([*edits.names(text), *words]) if stems(text[slice(*span)])]
+    spans = [span for span in dict.fromkeys([*edits.name_spans(text), *words]) if stems(text[slice(*span)])]
     gaps = [Change(*span, "X") for span in spans if not is_aside(text, span[0])]
     central = [gap for gap in gaps if draft.core & _hit(text, (gap,))][:MOST_EDITS]
     if single := [gap for gap in central if _may_matter(task, text, (gap,))]:
@@ -227,7 +227,7 @@ def _weight(kind: str, question: str) -> float:
 
 
 def _blanked(text: str, gap: Change) -> str:
-    start, end = next(span for span in sentence_spans(text) if gap.start < span[1])
+    start, end = sentence_at(text, gap.start)
     return f"Fill in the blank: {text[start : gap.start]}_{text[gap.end : end]}"
 
 

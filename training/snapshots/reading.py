@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.curation.outcomes import Outcome
 from annotation.curation.pruning import overlap_with_claim
+from corpus.bulk import paged
 from corpus.models import Dataset, Passage, Question, Sample
 from training.models.snapshots import LabelSource
 from training.snapshots.balancing import Stratum
@@ -66,12 +67,7 @@ class Source:
 
 
 def pages(dataset: Dataset, *columns: str) -> Iterator[list[tuple[Any, ...]]]:
-    """(id, *columns) in pages. An open cursor would stop SQLite from writing progress."""
-    samples = Sample.objects.filter(dataset=dataset).order_by("pk").values_list("pk", *columns)
-    last = 0
-    while page := list(samples.filter(pk__gt=last)[:PAGE]):
-        yield page
-        last = page[-1][0]
+    return paged(Sample.objects.filter(dataset=dataset), columns, PAGE)
 
 
 def reference_texts(references: list[dict[str, Any]]) -> list[str]:
