@@ -26,10 +26,10 @@ from engines.hub import fetch_model
 from engines.scoring import PairScorer
 from engines.training import Schedule
 from tests.server import Site
-from training.graders.answers import Answer
+from training.graders.answers import Answer, drawn
 from training.graders.grader import Grader
 from training.graders.profile import Profile, starter_model
-from training.graders.tuning import drawn, examples, trainable_grader, tune
+from training.graders.tuning import examples, trainable_grader, tune
 
 THESIS_MODEL = "google-bert/bert-base-uncased"
 THESIS_EPOCHS, THESIS_ACCURACY = {"mrpc": 5, "paws": 7}, {"mrpc": 0.86, "paws": 0.84}

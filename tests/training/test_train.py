@@ -43,7 +43,8 @@ def test_a_grader_tested_on_new_answers_keeps_precedents_for_its_questions(train
     )
     start_snapshot("frozen", [dataset.name], Options(split="answers", shares=(30, 10, 60)))
     run_jobs()
-    train(data=["frozen"])
+    checkpoint = train(data=["frozen"], mix="colours=0.1")
+    assert checkpoint.details["train_rows"] < 10  # Too few for precedents, which learn from every training row.
 
     grades = grade([Answer(["light"], word, question.text) for word in ("zzzq", "zzzx")], "tuned").grades
     assert [each.verdict for each in grades] == ["correct", "incorrect"]
@@ -92,6 +93,9 @@ def test_the_thesis_scores_every_stage_on_every_test_set(train, tmp_path, web):
         ({"name": "queued"}, "being trained"),
         ({"name": "google/flan-t5-base"}, "slash"),
         ({"settings": {"epochs": "nan"}}, "epochs: Enter a number"),
+        ({"settings": {"mix": "colours"}}, "mix: Expected datasets with numbers"),
+        ({"settings": {"mix": "colours=11"}}, "up to 10"),
+        ({"settings": {"mix": "colors=2"}}, "'colors' is not in the training data, which has colours"),
         ({"settings": {"budget": 1}}, "has no setting budget"),
     ],
 )
@@ -116,6 +120,7 @@ def test_the_page_estimates_and_trains(web, starter, run_jobs):
     form = {field.name: field.value() for field in web.get("/admin/train/").context["form"]}
     form |= {"datasets": ["colours"], **QUICK}
     assert "About 28 training rows" in web.post("/admin/train/", form | {"estimate": "1"}).text
+    assert "About 70 training rows" in web.post("/admin/train/", form | {"estimate": "1", "mix": "colours=2.5"}).text
 
     assert web.post("/admin/train/", form).status_code == 302
     assert "Promote: grade with grader-1" in web.get(run_jobs().result["url"]).text

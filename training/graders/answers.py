@@ -1,5 +1,6 @@
 """What goes into a grader and what comes out."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -62,3 +63,7 @@ class Labelled:
     def group(self) -> tuple[str, ...]:
         """Equal for answers to one question."""
         return (self.answer.question, *self.answer.references)
+
+
+def drawn(rows: Sequence[Labelled], limit: int) -> list[Labelled]:
+    return list(rows) if len(rows) <= limit else random.Random(0).sample(rows, limit)

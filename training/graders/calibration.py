@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from training.graders import blend
-from training.graders.answers import Labelled
+from training.graders.answers import Labelled, drawn
 from training.graders.fitting import OnStep
 from training.graders.grader import Grader
 from training.graders.precedents import IGNORED, Precedents
 from training.graders.profile import STARTER_FILE, Profile
-from training.graders.tuning import drawn
 
 FITTED_ROWS = 3000
 CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10

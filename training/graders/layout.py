@@ -1,7 +1,7 @@
 """An answer as the text pairs that a model reads.
 
-The premise is the question and the candidate; the hypothesis is the question and the reference. Text too long
-for the model is split: each piece of the reference is looked for in each window of the candidate.
+The premise is the question and the candidate; the hypothesis is the reference, after the question again if it needs
+that. Text too long for the model is split: each piece of the reference is looked for in each window of the candidate.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ Pair = tuple[str, str]
 
 QUESTION_WORDS = 40  # A longer question is read from its end, where the asking is.
 BACKGROUND_WORDS = 16  # On each side of the blank.
+STATEMENT_WORDS = 6  # A shorter reference, such as a name, says nothing without its question.
 SPECIAL_TOKENS = 8  # The separators, and slack for text that tokenises differently once it is cut.
 
 
@@ -28,28 +29,29 @@ class Layout:
     def pairs(self, answer: Answer, reference: str) -> list[list[Pair]]:
         """For each piece of the reference, its pair with each window of the candidate."""
         lead = self._lead(answer, reference)
+        again = self.profile.repeats_question or len(reference.split()) < STATEMENT_WORDS
         room = self.max_tokens - SPECIAL_TOKENS
         # A token is at least a byte long, so most answers are known to fit without tokenising them.
         if len(f"{lead}{lead}{reference}{answer.candidate}".encode()) <= room:
-            return [[self._pair(lead, answer.candidate, reference)]]
+            return [[self._pair(lead, answer.candidate, reference, again=again)]]
         starts = self._starts(lead)
         if len(starts) > room // 4:
             lead = lead[starts[-(room // 4)] :]
-        room -= 2 * min(len(starts), room // 4)
+        room -= (1 + again) * min(len(starts), room // 4)
         size = max(room // 2, room - len(self._starts(answer.candidate)))
         pieces = self._split(reference, size, overlap=0)
         size = room - max(len(self._starts(piece)) for piece in pieces)
         windows = self._split(answer.candidate, size, overlap=size // 4)
-        return [[self._pair(lead, window, piece) for window in windows] for piece in pieces]
+        return [[self._pair(lead, window, piece, again=again) for window in windows] for piece in pieces]
 
     def training_pairs(self, answer: Answer) -> list[Pair]:
         """Each piece of the closest reference, with the window that comes closest to it."""
         reference = max(answer.references, key=lambda reference: recall(reference, answer.candidate))
         return [max(pairs, key=lambda pair: overlap(*pair)) for pairs in self.pairs(answer, reference)]
 
-    def _pair(self, lead: str, candidate: str, reference: str) -> Pair:
+    def _pair(self, lead: str, candidate: str, reference: str, *, again: bool) -> Pair:
         first, second = (reference, candidate) if self.profile.reference_first else (candidate, reference)
-        return lead + first, lead + second
+        return lead + first, lead * again + second
 
     def _lead(self, answer: Answer, reference: str) -> str:
         question = " ".join(answer.question.split()[-QUESTION_WORDS:]) if self.profile.question else ""
@@ -76,7 +78,7 @@ class Layout:
 def background(answer: Answer, reference: str) -> str:
     """The passage's sentence about the answer, with the answer blanked.
 
-    Both sides of a pair get it. Left whole, it would entail the reference whatever the candidate said.
+    Left whole, it would entail the reference whatever the candidate said.
     """
     wanted, asked = set(terms(reference)), set(terms(answer.question))
 

@@ -23,6 +23,7 @@ class Profile:
     sure_from: float  # A verdict with less confidence than this is unsure.
     question: bool = True
     context: bool = False
+    repeats_question: bool = True  # Before every reference, and not only before a short one.
     reference_first: bool = False
     rules: bool = True
     calibrated: bool = False

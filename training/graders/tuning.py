@@ -1,6 +1,5 @@
 """Fine-tuning a pair model on labelled answers."""
 
-import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from engines.devices import best_device
 from engines.loading import load_model
 from engines.scoring import PairScorer
 from engines.training import Check, Schedule
-from training.graders.answers import Labelled
+from training.graders.answers import Labelled, drawn
 from training.graders.fitting import Example, Lesson, OnPoint, OnStep, fit_pairs
 from training.graders.grader import Grader, positive_class
 from training.graders.parallel import fit_in_processes
@@ -52,7 +51,3 @@ def tune(
 
 def examples(grader: Grader, rows: Sequence[Labelled]) -> list[Example]:
     return [(*pair, row.correct) for row in rows for pair in grader.layout.training_pairs(row.answer)]
-
-
-def drawn(rows: Sequence[Labelled], limit: int) -> list[Labelled]:
-    return list(rows) if len(rows) <= limit else random.Random(0).sample(rows, limit)

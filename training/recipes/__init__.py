@@ -5,6 +5,7 @@ from django import forms
 from engines.errors import InputError
 from training.graders.profile import STARTER
 from training.models import GRADER
+from training.recipes.mix import check_mix, passes_in
 from training.recipes.readers import READERS, RETRIEVER
 from training.recipes.recipe import Recipe, schedule_fields
 from training.snapshots.building import check_data
@@ -30,6 +31,13 @@ CONTEXTUAL = Recipe(
             choices=[("adapters", "Small adapters on the upper layers"), ("layers", "Every layer")],
             help_text="Adapters are quicker. Every layer suits a GPU and tens of thousands of rows.",
         ),
+        "mix": forms.CharField(
+            initial="",
+            required=False,
+            max_length=2000,
+            validators=[passes_in],
+            help_text="How often an epoch reads each dataset, if not once. For example: essays=0.5, generated=2",
+        ),
         "rows_per_dataset": forms.IntegerField(
             initial=0, min_value=0, help_text="Train on at most this many rows of each dataset. 0 takes all."
         ),
@@ -51,7 +59,7 @@ CONTEXTUAL = Recipe(
         ),
         "processes": PROCESSES,
     },
-    check=lambda data, settings: check_data(data),
+    check=check_mix,
     function="training.recipes.contextual.train",
     takes_snapshots=True,
 )

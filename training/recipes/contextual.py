@@ -2,8 +2,6 @@
 
 import random
 import time
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,9 +14,10 @@ from training.graders.answers import Labelled
 from training.graders.calibration import settle
 from training.graders.grader import Grader
 from training.graders.profile import Profile
-from training.graders.tuning import drawn, trainable_grader, tune
+from training.graders.tuning import trainable_grader, tune
 from training.models import Side
 from training.recipes.finishing import finish, save_model
+from training.recipes.mix import mixed
 from training.recipes.recipe import Order
 from training.snapshots.building import resolve_snapshot
 
@@ -29,14 +28,15 @@ WITHOUT_CONTEXT, WITHOUT_QUESTION = 0.3, 0.1
 def train(run: Run, order: Order) -> dict[str, Any]:
     settings = order.settings
     snapshot = resolve_snapshot(run, order.data, order.name)
-    rows = _capped(snapshot_rows(snapshot, Side.TRAIN), settings["rows_per_dataset"])
-    validation = snapshot_rows(snapshot, Side.VALIDATION)
+    known, validation = snapshot_rows(snapshot, Side.TRAIN), snapshot_rows(snapshot, Side.VALIDATION)
+    rows = mixed(known, settings)
     profile = Profile(
         {},
         0.5,
         question=settings["reads"] != "answers",
         # A model that has never seen a context would only be confused by one.
         context=settings["reads"] == "context" and any(row.answer.context for row in rows),
+        repeats_question=False,
     )
     run.log(f"Training on {len(rows):,} rows of {snapshot.name}, with {len(validation):,} to validate.")
     run.progress(0, 0, "Loading the model")
@@ -56,23 +56,16 @@ def train(run: Run, order: Order) -> dict[str, Any]:
     kept = max(checks, key=lambda check: check["score"]) if settings["patience"] else checks[-1]
     run.log(f"Ran {checks[-1]['epoch']:g} epochs, and kept the weights of epoch {kept['epoch']:g}.")
     pace = len(rows) * checks[-1]["epoch"] / (time.monotonic() - began) if run.job.attempt == 1 else None
-    save_model(grader, order, [*rows, *validation])
+    save_model(grader, order, [*known, *validation])
     # Calibration is for the model as it will be served, in the number format that it will have there.
     del grader
     grader = Grader(order.name, PairScorer(order.output), profile)
     on_done = partial(run.progress, step="Calibrating")
-    profile, precedents = settle(grader, rows, validation, settings["target_accuracy"], on_done)
+    profile, precedents = settle(grader, known, validation, settings["target_accuracy"], on_done)
     precedents.write(order.output)
     del grader
     stage = {"data": snapshot.name, "checks": checks}
     return finish(run, order, snapshot, profile, {"train_rows": len(rows), "rows_per_second": pace, "stages": [stage]})
-
-
-def _capped(rows: Sequence[Labelled], limit: int) -> list[Labelled]:
-    by_dataset = defaultdict(list)
-    for row in rows:
-        by_dataset[row.dataset].append(row)
-    return [row for own in by_dataset.values() for row in drawn(own, limit or len(own))]
 
 
 def _thinned(row: Labelled, chance: float) -> Labelled:

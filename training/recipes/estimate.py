@@ -5,6 +5,7 @@ from typing import Any
 
 from corpus.models import Checkpoint, Dataset
 from training.models import Snapshot
+from training.recipes.mix import rows_read
 from training.recipes.stages import EPOCHS, stage_for
 
 # Until this installation has timed a run: two CPU cores without bfloat16, on answers of a sentence or so.
@@ -24,7 +25,7 @@ def estimate(
         return None
     rows, passes = 0, 0.0
     for name, generator, size in parts:
-        used = min(size, settings.get("rows_per_dataset") or size)
+        used = rows_read(name, size, settings)
         rows += used
         passes += used * (settings.get("epochs") or settings["budget"] * EPOCHS[stage_for(name, generator)])
     last = Checkpoint.objects.filter(details__recipe=recipe, details__rows_per_second__gt=0).last()

@@ -35,6 +35,8 @@ class Command(JobCommand):
             choices = [value for value, _ in getattr(field, "choices", [])]
             if isinstance(field, forms.FileField):
                 group.add_argument(f"--{key}", type=Path, metavar="FILE", help=str(field.help_text))
+            elif isinstance(field, forms.CharField):
+                group.add_argument(f"--{key}", metavar="TEXT", help=str(field.help_text))
             else:
                 group.add_argument(f"--{key.replace('_', '-')}", metavar="|".join(choices) or "N", help=text)
 
