@@ -1,6 +1,8 @@
 """The three readers as they are before training."""
 
+import random
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +43,7 @@ def new_reformer(texts: Sequence[str], dropout: float) -> Reader:
         **REFORMER,
     )
     config.update(_dropouts(config.to_dict(), dropout))
-    return Reader(ReformerForQuestionAnswering(config), tokenizer)
+    return Reader(_repeatable(ReformerForQuestionAnswering(config)), tokenizer)
 
 
 def pretrained(folder: str, dropout: float, model_type: str = "") -> Reader:
@@ -52,7 +54,22 @@ def pretrained(folder: str, dropout: float, model_type: str = "") -> Reader:
         raise InputError(f"Expected a {model_type} model; the one in {folder} is {found}. Choose another --model.")
     # Two labels, start and end, whatever the classes of a classifier that it starts from.
     changes = {"num_labels": 2} | _dropouts(config, dropout) | (REFORMER if found == "reformer" else {})
-    return Reader(load_model(AutoModelForQuestionAnswering, folder, new_head=True, **changes), load_tokenizer(folder))
+    network = load_model(AutoModelForQuestionAnswering, folder, new_head=True, **changes)
+    return Reader(_repeatable(network) if found == "reformer" else network, load_tokenizer(folder))
+
+
+def _repeatable(reformer: Any) -> Any:
+    """Its layers take their dropout's seeds from the operating system. Have them draw from the run's seed instead."""
+
+    def reseed(layer: Any, name: str) -> None:
+        # Not from torch's generator, which the fixed hash resets at every step.
+        setattr(layer, name, seed := random.getrandbits(63))
+        torch.manual_seed(seed)
+
+    for layer in reformer.base_model.encoder.layers:
+        for name in ("attention_seed", "feed_forward_seed"):
+            setattr(layer, f"_init_{name}", partial(reseed, layer, name))
+    return reformer
 
 
 def _dropouts(config: dict[str, Any], rate: float) -> dict[str, Any]:

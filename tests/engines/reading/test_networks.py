@@ -51,6 +51,20 @@ def test_a_reader_learns_and_reads_alike_once_saved(kind, tmp_path):
     ]
 
 
+def test_reformer_trains_alike_from_the_same_seed(tmp_path):
+    examples = [needle(random.Random(n)) for n in range(4)]
+    listeners = {"on_step": quiet, "on_point": quiet, "on_check": quiet}
+
+    def loss(seed):
+        torch.manual_seed(0)
+        schedule = Schedule(epochs=3, learning_rate=1e-3, seed=seed)
+        return tune(new_reformer(TEXTS, 0.5), examples, examples, schedule, tmp_path, slide=True, **listeners)[-1][
+            "loss"
+        ]
+
+    assert loss(1) == loss(1) != loss(2)
+
+
 def test_padding_does_not_change_what_bidaf_finds():
     reader = new_bidaf(TEXTS, 8, 0.0)
     short, long = (reader.windows(Example("what is" * n, "red water " * n, []), slide=True)[0] for n in (1, 9))
