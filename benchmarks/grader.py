@@ -13,8 +13,10 @@ from pathlib import Path
 
 from benchmarks.graded import read_graded
 
-# The rows drawn at --scale 1: all of MRPC, SciEntsBank and SAF. The snapshot keeps a twelfth of them from training.
-TRAINED = {"mrpc": 4076, "paws": 6000, "scientsbank": 4969, "evouna": 1400, "beetle": 400, "saf": 1475}
+# The rows drawn at --scale 1: all of SciEntsBank and SAF. The snapshot keeps a twelfth of them from training.
+TRAINED = {"mrpc": 2000, "paws": 6000, "scientsbank": 4969, "evouna": 450, "beetle": 200, "saf": 1475}
+# SAF's answers are five times as long as the others. The model reads a part of them, and the precedents all.
+SAF_READ, ALSO_READ = 0.2, 1.5
 TESTED = {
     "scientsbank-unseen-answers": None,
     "scientsbank-unseen-questions": None,
@@ -67,10 +69,11 @@ def as_record(row):
 
 def main(args):
     home, snapshot = Home(args.home, args.data), f"{args.name}-data"
-    datasets = [home.load(name, round(rows * args.scale)) for name, rows in TRAINED.items()]
+    datasets = {name: home.load(name, round(rows * args.scale)) for name, rows in TRAINED.items()}
     split = ["--split", "answers", "--shares", 92, 1, 7]
-    home.run("snapshot", snapshot, "--from", *datasets, *args.also, *split, exists_ok=True)
-    options = ["--data", snapshot, "--name", args.name, "--epochs", 1, *shlex.split(args.train)]
+    home.run("snapshot", snapshot, "--from", *datasets.values(), *args.also, *split, exists_ok=True)
+    mix = ", ".join([f"{datasets['saf']}={SAF_READ}", *(f"{name}={ALSO_READ}" for name in args.also)])
+    options = ["--data", snapshot, "--name", args.name, "--epochs", 1, "--mix", mix, *shlex.split(args.train)]
     home.run("train", "contextual", *options, exists_ok=True)
     for test in args.tests:
         dataset = home.load(test, args.test_rows or TESTED[test]) if test in TESTED else test
