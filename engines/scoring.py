@@ -25,6 +25,11 @@ MAX_TOKENS = 512
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
 
 
+def padded_length(tokens: int) -> int:
+    """Each new shape costs the CPU's matrix library a compilation, so lengths go up in steps of four."""
+    return -(-tokens // 4) * 4
+
+
 class PairScorer:
     def __init__(self, folder: str | Path, model: Any = None) -> None:
         """Load the classifier in `folder`, or score with `model`, which is being trained from that folder."""
@@ -49,8 +54,7 @@ class PairScorer:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def pad(self, rows: Sequence[Encoded]) -> dict[str, torch.Tensor]:
-        # Each new shape costs the CPU's matrix library a compilation, so lengths go up in steps of four.
-        length = min(self.max_tokens, -(-max(len(row["input_ids"]) for row in rows) // 4) * 4)
+        length = min(self.max_tokens, padded_length(max(len(row["input_ids"]) for row in rows)))
         batch = {}
         for key in rows[0]:
             filler = self.tokenizer.pad_token_id if key == "input_ids" else 0

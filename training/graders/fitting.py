@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.utils.checkpoint import checkpoint
 
 from engines.adapters import adapting
+from engines.batching import token_batches
 from engines.encoder import is_known, pair_logits
-from engines.scoring import PairScorer
+from engines.scoring import BATCH_TOKENS, PairScorer, padded_length
 from engines.training import Check, Schedule, fit
 from training.graders.grader import log_odds
 
@@ -20,7 +22,7 @@ Example = tuple[str, str, bool]  # The two texts, and whether the candidate is c
 OnStep = Callable[[int, int], None]
 OnPoint = Callable[[str, int, float], None]
 
-# A batch with more tokens is computed in parts, twice: 16 long answers would take over 10 GB at once.
+# A batch with more tokens is computed twice: 16 long answers would take over 10 GB at once.
 TOKENS_AT_ONCE = {"cpu": 4096, "cuda": 16384}
 
 
@@ -39,14 +41,15 @@ class PairNetwork(torch.nn.Module):
         self.model, self.positive = model, positive
 
     def forward(self, batch: dict[str, torch.Tensor], labels: torch.Tensor) -> dict[str, torch.Tensor]:
-        rows, length = batch["input_ids"].shape
-        size = TOKENS_AT_ONCE[labels.device.type] // length
-        if rows <= size:
-            logits = pair_logits(self.model, batch)
-        else:
-            parts = ({key: ids[at : at + size] for key, ids in batch.items()} for at in range(0, rows, size))
-            logits = torch.cat([checkpoint(pair_logits, self.model, part, use_reentrant=False) for part in parts])
-        return {"loss": binary_cross_entropy_with_logits(log_odds(logits, self.positive), labels)}
+        """In parts, each cut to its own longest row: one long answer would have the others padded to its length."""
+        lengths, device = [padded_length(n) for n in batch["attention_mask"].sum(1).tolist()], labels.device.type
+        too_large = sum(lengths) > TOKENS_AT_ONCE[device]
+        run: Any = partial(checkpoint, pair_logits, use_reentrant=False) if too_large else pair_logits
+        order, logits = [], []
+        for rows in token_batches(lengths, min(BATCH_TOKENS[device], TOKENS_AT_ONCE[device])):
+            logits.append(run(self.model, {key: ids[rows, : lengths[rows[0]]] for key, ids in batch.items()}))
+            order += rows
+        return {"loss": binary_cross_entropy_with_logits(log_odds(torch.cat(logits), self.positive), labels[order])}
 
 
 def fit_pairs(scorer: PairScorer, lesson: Lesson, folder: Path, on_step: OnStep, on_point: OnPoint) -> list[Check]:
