@@ -6,9 +6,10 @@ from itertools import combinations
 from random import Random
 
 from engines.lexical import contains
+from engines.sentences import sentence_spans
 from generation.changes import Change, apply, with_article
 from generation.lexicon import OPPOSITES, SIBLINGS
-from generation.wording import FUNCTION_WORDS, NUMBER_WORDS, WORD, sentence_spans, stems
+from generation.wording import FUNCTION_WORDS, NUMBER_WORDS, WORD, stems
 
 Edit = tuple[Change, ...]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engines.lexical import overlap
-from generation.wording import sentences
+from engines.sentences import sentences
 
 if TYPE_CHECKING:
     from engines.scoring import PairScorer

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 
 from engines.lexical import normalise, tokens
+from engines.sentences import sentences
 from generation.changes import Change, apply, in_place, substance
 from generation.evidence import weigh
 from generation.interface import Task
@@ -16,7 +17,7 @@ from generation.plausibility import Trial, is_risky, substitutions
 from generation.probes import fluency
 from generation.synonyms import are_synonyms, synonym_allowance
 from generation.toolbox import Toolbox
-from generation.wording import is_quoted, is_slight, sentences
+from generation.wording import is_quoted, is_slight
 
 CHANGES_A_SENTENCE = 3
 # How much less likely, in nats, a change may make a sentence: a listed synonym, other words or another order, glue.

@@ -4,9 +4,10 @@ import re
 from difflib import SequenceMatcher
 
 from engines.lexical import tokens
+from engines.sentences import sentences
 from generation.changes import GLUE, Change, apply, in_place, rearrangements, replacements, substance, traded
 from generation.synonyms import are_synonyms
-from generation.wording import FUNCTION_WORDS, is_degenerate, keeps_facts, sentences
+from generation.wording import FUNCTION_WORDS, is_degenerate, keeps_facts
 
 _PAST, _PRESENT = {"was", "were", "had", "did", "would"}, {"is", "are", "has", "have", "do", "does", "will"}
 # The glue that may come and go by itself. Translation also swaps prepositions freely, and NLI does not mind.

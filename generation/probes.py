@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from engines.sentences import sentences
 from generation.interface import Task
-from generation.wording import sentences, stems
+from generation.wording import stems
 
 if TYPE_CHECKING:
     from engines.decoding import Decoder

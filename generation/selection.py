@@ -7,9 +7,9 @@ from typing import Any
 
 from corpus.models import Dataset, Question
 from engines.errors import InputError
+from engines.sentences import sentences
 from generation.interface import Task
 from generation.options import Options
-from generation.wording import sentences
 
 # Beyond this a reference is an essay: no screening model could read it whole.
 MOST_WORDS = 1000

@@ -75,7 +75,7 @@ requirement/*need meeting/gathering speech/*address examination/*test answer/*re
 gift/*present edge/*rim hole/*opening rock/*stone forest/woodland speed/velocity district/*area neighborhood/*district
 zone/*area government/*administration regime/*government ruler/*leader founder/*creator creator/*maker producer/*maker
 manufacturer/*maker scientist/researcher colleague/*associate criminal/*offender critic/*detractor settler/colonist
-tourist/*visitor traveler/*voyager spectator/*viewer athlete/*sportsman institution/*establishment agency/*body
+tourist/*visitor traveler/*voyager spectator/*viewer institution/*establishment agency/*body
 association/*society factory/*plant facility/*installation prison/jail harbor/*port street/*road substance/*material
 material/*substance fragment/*piece organism/*creature machine/*device engine/*motor shape/*form version/*variant
 example/*instance instance/*example style/*manner factor/*element feature/*characteristic event/*occurrence
@@ -191,11 +191,15 @@ def _with_s(word: str) -> str:
 
 def _with(ending: str) -> Callable[[str], str]:
     def inflect(word: str) -> str:
-        if re.search(r"(?:[^i]mit|occur|^ban|^plan|^stop|^stem|compel|control|transfer)$", word):
+        if re.search(r"(?:[^i]mit|occur|^ban|^plan|^stop|^stem|^spot|pel|annul|control|transfer|prefer)$", word):
             return word + word[-1] + ending
+        if word == "mimic":
+            return "mimick" + ending
         if ending == "ed" and re.search(r"[^aeiou]y$", word):
             return word[:-1] + "ied"
-        return "dying" if (word, ending) == ("die", "ing") else word.removesuffix("e") + ending
+        if ending == "ing" and word.endswith(("ee", "ie")):
+            return re.sub("ie$", "y", word) + ending
+        return word.removesuffix("e") + ending
 
     return inflect
 

@@ -1,4 +1,4 @@
-"""What can be told about English text without a model: its sentences, its facts, and what an edit changed."""
+"""What can be told about English text without a model: its phrases, its facts, and what an edit changed."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from engines.lexical import tokens, words
+from engines.sentences import ABBREVIATION, sentence_at, sentences
 
 FUNCTION_WORDS = frozenset(
     """a an the this that these those some any each every all both either other another such own same i you he she it
@@ -24,28 +25,6 @@ _OPENERS = frozenset("and or but that which who because if when while in on at f
 YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|can|could|has|have|will|would)\b(?!.* or )", re.IGNORECASE)
 _ASIDE = re.compile(r",? (?:such as|including|for example|for instance|e\.g\.)[^;]*|\([^)]*")
 WORD = re.compile(r"\w+(?:['’-]\w+)*")
-_ABBREVIATION = re.compile(
-    r"(?:\b[A-Za-z]|\b(?:Mr|Mrs|Ms|Dr|St|Mt|Jr|Sr|Gen|Gov|Lt|Col|Rev|Prof|Inc|Ltd|Co|No|vs|ca|etc|al))\.$"
-)
-_SENTENCE_END = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]["”')]))\s+(?=["“(]?[A-Z])|\s*\n\s*""")
-
-
-def sentence_spans(text: str) -> list[tuple[int, int]]:
-    spans, start = [], 0
-    for gap in _SENTENCE_END.finditer(text):
-        if "\n" in gap[0] or not _ABBREVIATION.search(text[max(start, gap.start() - 8) : gap.start()]):
-            spans.append((start, gap.start()))
-            start = gap.end()
-    return [(start, end) for start, end in [*spans, (start, len(text))] if text[start:end].strip()]
-
-
-def sentence_at(text: str, at: int) -> tuple[int, int]:
-    """The span of the sentence that holds this place."""
-    return next((span for span in sentence_spans(text) if at < span[1]), (0, 0))
-
-
-def sentences(text: str) -> list[str]:
-    return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
 def phrase_spans(text: str) -> list[tuple[int, int]]:
@@ -153,7 +132,7 @@ def styled_like(reference: str, candidate: str, known: str = "") -> str:
         candidate = candidate if is_name else candidate[0].lower() + candidate[1:]
     if reference.endswith("."):
         return candidate + "." if candidate[-1:].isalnum() else candidate
-    return candidate if _ABBREVIATION.search(candidate[-8:]) else candidate.removesuffix(".")
+    return candidate if ABBREVIATION.search(candidate[-8:]) else candidate.removesuffix(".")
 
 
 def _singulars(text: str) -> set[str]:

@@ -5,13 +5,14 @@ from itertools import chain, compress, islice
 from typing import Any
 
 from engines.errors import InputError
+from engines.sentences import sentence_at, sentences
 from generation.changes import Change, apply, in_place, inversions
 from generation.interface import Generator, Proposal, Setting, Task
 from generation.mending import Mender
 from generation.plausibility import plausible_changes
 from generation.probes import fluency
 from generation.synonyms import synonym_allowance, synonym_changes
-from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, sentence_at, sentences, styled_like
+from generation.wording import FUNCTION_WORDS, WORD, phrase_spans, styled_like
 
 LANGUAGES = {
     **{"ru": "Russian", "fr": "French", "de": "German", "ro": "Romanian", "es": "Spanish", "it": "Italian"},

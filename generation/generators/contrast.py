@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from engines.sentences import sentence_at
 from generation import edits
 from generation.changes import Change, apply
 from generation.evidence import Evidence
@@ -14,7 +15,7 @@ from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, T
 from generation.plausibility import plausible_changes
 from generation.probes import cores, fluency
 from generation.screening import flaw
-from generation.wording import FUNCTION_WORDS, WORD, YES_OR_NO, is_aside, sentence_at, stems
+from generation.wording import FUNCTION_WORDS, WORD, YES_OR_NO, is_aside, stems
 
 RULES = {
     "entity": edits.entities,

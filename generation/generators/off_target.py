@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engines.lexical import contains, overlap
+from engines.sentences import sentences
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
 from generation.probes import unanswered
-from generation.wording import sentences, stems
+from generation.wording import stems
 
 # Where a sentence can be cut so that what comes before is still a true statement.
 _CUT = re.compile(r"[;:] |, (?=(?:and|but|while|whereas|which|who|where|although|though|with|including|such as)\b)")

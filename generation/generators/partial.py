@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from engines.sentences import sentences
 from generation.evidence import Evidence
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Task
 from generation.probes import cores
-from generation.wording import FUNCTION_WORDS, YES_OR_NO, is_aside, sentences, stems
+from generation.wording import FUNCTION_WORDS, YES_OR_NO, is_aside, stems
 
 # To these, a part of the reference is a whole answer.
 _ANY_WILL_DO = re.compile(r"\b(?:examples?|some|one|another|name an?)\b", re.IGNORECASE)

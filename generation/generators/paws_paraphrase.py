@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from engines.sentences import sentences
 from generation.interface import Generator, Proposal, Setting, Task
-from generation.wording import sentences
 
 
 class PawsParaphrase(Generator):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from engines.errors import InputError
+from engines.sentences import sentences
 from generation.interface import PROMPTED_MODEL, Generator, Proposal, Setting, Task
-from generation.wording import sentences
 
 # Tried in turn. The second is for small models, which reply to the first with a copy.
 PROMPTS = {

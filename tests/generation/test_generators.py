@@ -15,11 +15,11 @@ from generation.generators.rewrite import Rewrite
 from generation.interface import Task
 from generation.options import clean_options
 from generation.plausibility import plausible_changes, substitutions
-from generation.synonyms import synonym_changes
+from generation.synonyms import are_synonyms, synonym_changes
 from tests.generation.stand_ins import ScriptedDecoder, screened
 
 MILL = Task("What happened?", "the big mill started to grind wheat quickly")
-OTHERS = ["began", "begun", "commenced", "swiftly"]  # Its listed synonyms, but for "large" and "rapidly".
+OTHERS = ["began", "commenced", "swiftly"]  # Its listed synonyms, but for "large" and "rapidly".
 
 
 def round_trip(*returned, unlikely=()):
@@ -49,6 +49,13 @@ def test_a_change_that_reads_badly_is_left_out():
 def test_the_way_back_is_offered_synonyms_when_the_sentence_comes_back_unchanged():
     kept, _ = screened(BackTranslation, MILL, round_trip(MILL.reference, unlikely=OTHERS))
     assert kept == [("the large mill started to grind wheat rapidly", "French, guided")]
+
+
+@pytest.mark.parametrize(
+    "pair", ["favored preferred", "expelled banished", "imitating mimicking", "liberating freeing", "dying perishing"]
+)
+def test_synonyms_are_inflected_as_english_spells_them(pair):
+    assert are_synonyms(*pair.split())
 
 
 def test_nothing_is_offered_without_a_translation():

@@ -1,10 +1,11 @@
 import pytest
 
+from engines.sentences import sentences
 from generation.evidence import confidences, weigh
 from generation.funnel import Funnel
 from generation.interface import Generator, Proposal, Task
 from generation.screening import Screening, flaw
-from generation.wording import sentences, styled_like
+from generation.wording import styled_like
 from tests.generation.stand_ins import WordScorer, screened, toolbox
 
 TASK = Task("What happened?", "the big mill in Leeds started to grind 40 sacks", other_references=("a mill opened",))
