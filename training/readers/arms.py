@@ -12,7 +12,6 @@ from corpus.checkpoints import resolve_model
 from corpus.files.writing import replacing
 from engines.reading.examples import Example, Prediction, Span
 from engines.reading.metrics import exact_match, f1, random_spans
-from generation.expansion.options import RERANKER
 from jobs.run import Run
 from training.graders.answers import Answer, Grade
 from training.grading import grade
@@ -25,6 +24,7 @@ TRUNCATED, WINDOWS, PRUNED = "truncated", "windows", "pruned"
 READINGS = {TRUNCATED: "cut at the limit", WINDOWS: "sliding windows", PRUNED: "pruning and windows"}
 RANDOM = "Random span"
 KEEP = 4
+PARAGRAPH_RANKER, SENTENCE_RANKER = "cross-encoder/ms-marco-MiniLM-L12-v2", "cross-encoder/qnli-distilroberta-base"
 
 Parts = Sequence[Mapping[Span, float]]
 
@@ -74,15 +74,20 @@ def _mean(scores: Sequence[float]) -> Estimate:
     return {"value": mean, "low": max(0.0, mean - half), "high": min(1.0, mean + half)}
 
 
+def rankers(reranker: str) -> list[str]:
+    """The models that rank paragraphs and sentences for pruning. The user's own does both."""
+    return [reranker] if reranker else [PARAGRAPH_RANKER, SENTENCE_RANKER]
+
+
 def best_parts(run: Run, examples: Sequence[Example], reranker: str, keep: int) -> Parts:
     """What pruning leaves of each context."""
     from engines.reading.pruning import prune
     from engines.retrieval.scorers import Reranker
 
-    rank = Reranker(resolve_model(reranker or RERANKER))
+    models = [Reranker(resolve_model(name)) for name in rankers(reranker)]
 
     def work(rows: slice) -> list[Any]:
-        return [list(kept.items()) for kept in prune(examples[rows], rank, keep)]
+        return [list(kept.items()) for kept in prune(examples[rows], models[0], models[-1], keep)]
 
     return parts_from(_in_steps(run, "Ranking paragraphs", len(examples), work))
 

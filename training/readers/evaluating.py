@@ -11,12 +11,23 @@ from corpus.datasets import check_name
 from corpus.models import Checkpoint, Dataset
 from engines.errors import InputError
 from engines.reading.kinds import is_reader
-from generation.expansion.options import RERANKER
 from generation.expansion.selection import in_batches, select_questions
 from jobs.lifecycle import submit
 from jobs.models import Job
 from jobs.run import Run
-from training.readers.arms import EXPANDED, KEEP, ORIGINAL, PRUNED, READINGS, WINDOWS, Arm, best_parts, judge, read
+from training.readers.arms import (
+    EXPANDED,
+    KEEP,
+    ORIGINAL,
+    PRUNED,
+    READINGS,
+    WINDOWS,
+    Arm,
+    best_parts,
+    judge,
+    rankers,
+    read,
+)
 from training.readers.examples import check_questions, example_of, examples_of
 from training.readers.spans import store_spans
 from training.registry import model_folder, serving
@@ -28,7 +39,7 @@ HELP = {
     "readings": "By default, all three for expanded contexts, and windows for others.",
     "limit": "Draw this many questions at random. By default, all.",
     "keep": f"The most paragraphs that pruning leaves. By default, {KEEP}.",
-    "reranker": f"Ranks paragraphs for pruning. By default, {RERANKER}.",
+    "reranker": f"Ranks paragraphs and sentences for pruning. By default, {' and '.join(rankers(''))}.",
     "grader": "Judges the answers that are no exact match.",
     "spans": "The name of a new dataset, for the unlabelled answers that the reader finds in added paragraphs.",
     "full_precision": "Read in float32. By default, in 8 or 16 bits where that is faster.",

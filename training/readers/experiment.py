@@ -15,7 +15,7 @@ from corpus.files.writing import replacing
 from corpus.models import Dataset
 from engines.errors import InputError
 from engines.reading.examples import Example
-from generation.expansion.options import RERANKER, Options
+from generation.expansion.options import Options
 from generation.expansion.selection import corpus_of, in_batches, plain_dataset, select_questions
 from jobs.curves import curves_of
 from jobs.lifecycle import submit
@@ -32,6 +32,7 @@ from training.readers.arms import (
     judge,
     parts_from,
     predictions_from,
+    rankers,
     read,
 )
 from training.readers.evaluating import NO_GRADER
@@ -61,7 +62,7 @@ def start_experiment(values: Mapping[str, Any]) -> Job:
         "budget": 1.0,
         "encoder": ENCODER.model,
         "reformer": "",
-        "reranker": RERANKER,
+        "reranker": "",
         "grader": serving(),
     }
     params |= {key: values[key] for key in params if values.get(key) not in (None, "", [])} | asdict(options)
@@ -81,7 +82,7 @@ def run_experiment(run: Run) -> dict[str, Any]:
     params = run.params
     models = {BIDAF.name: "", ENCODER.name: params["encoder"], REFORMER.name: params["reformer"]}
     run.progress(0, 0, "Fetching the models")
-    for name in filter(None, [params["reranker"], *(models[recipe] for recipe in params["readers"])]):
+    for name in filter(None, [*rankers(params["reranker"]), *(models[recipe] for recipe in params["readers"])]):
         resolve_model(name)
     if params["grader"] != NO_GRADER:
         model_folder(params["grader"])

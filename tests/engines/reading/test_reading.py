@@ -55,10 +55,26 @@ def test_pruning_reads_the_best_paragraphs_and_keeps_their_offsets(finds_water):
     def rank(pairs):
         return np.array([scores[text] for _, text in pairs])
 
-    assert list(prune(examples, rank, 1)[0]) == [(9, 17)]
-    parts = prune(examples, rank, 3)
+    assert list(prune(examples, rank, rank, 1)[0]) == [(9, 17)]
+    parts = prune(examples, rank, rank, 3)
     assert list(parts[0]) == [(9, 17), (0, 7)]
     assert [found.span for found in finds_water.read(examples, parts)] == [(9, 14), (0, 5)]
+
+
+def test_the_sentences_nearest_the_question_decide_between_close_paragraphs(finds_water):
+    context = "Blue water. It is deep. Ice is cold.\n\nRed water. It is wet. Why is it cold?\n\nFar water."
+    examples, asked = [Example("why is it cold", context, []), Example("q", "Far water.\n\nRed water.", [])], []
+
+    def paragraphs(pairs):
+        return np.array([{"B": 2.1, "R": 2.0, "F": -9.0}[text[0]] for _, text in pairs])
+
+    def sentences(pairs):
+        asked.extend(text for _, text in pairs)
+        return np.array([3.0 * ("Why" in text) for _, text in pairs])
+
+    found = finds_water.read(examples, prune(examples, paragraphs, sentences, 4))
+    assert found[0].span[0] == context.index("water. It is wet")
+    assert asked == ["It is deep.", "Ice is cold.", "Why is it cold?", "It is wet."]
 
 
 def test_a_window_met_again_is_not_read_again(tmp_path, monkeypatch):
