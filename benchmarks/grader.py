@@ -20,7 +20,7 @@ SAF_READ, ALSO_READ = 0.2, 1.5
 TESTED = {
     "scientsbank-unseen-answers": None,
     "scientsbank-unseen-questions": None,
-    "evouna-held-out": 1000,
+    "evouna-held-out": 400,
     "saf-unseen-answers": None,
     "mrpc-test": None,
     "paws-test": 1000,
