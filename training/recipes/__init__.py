@@ -5,7 +5,7 @@ from django import forms
 from engines.errors import InputError
 from training.graders.profile import STARTER
 from training.models import GRADER
-from training.recipes.mix import check_mix, passes_in
+from training.recipes.mix import check_mix, validate_mix
 from training.recipes.readers import READERS, RETRIEVER
 from training.recipes.recipe import Recipe, schedule_fields
 from training.snapshots.building import check_data
@@ -35,7 +35,7 @@ CONTEXTUAL = Recipe(
             initial="",
             required=False,
             max_length=2000,
-            validators=[passes_in],
+            validators=[validate_mix],
             help_text="How often an epoch reads each dataset, if not once. For example: essays=0.5, generated=2",
         ),
         "rows_per_dataset": forms.IntegerField(

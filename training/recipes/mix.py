@@ -28,6 +28,10 @@ def passes_in(mix: str) -> dict[str, float]:
     return passes
 
 
+def validate_mix(mix: str) -> None:
+    passes_in(mix)
+
+
 def check_mix(data: Sequence[str], settings: Mapping[str, Any]) -> None:
     snapshot = check_data(data)
     names = [each["name"] for each in snapshot.summary["datasets"]] if snapshot else data
