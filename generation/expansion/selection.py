@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from corpus.models import Dataset, Question
 from engines.errors import InputError
 from generation.expansion.contexts import is_span
@@ -42,9 +44,14 @@ def in_batches(ids: Sequence[int], size: int = 500) -> Iterator[list[Question]]:
         yield list(Question.objects.filter(pk__in=ids[start : start + size]).select_related("passage").order_by("pk"))
 
 
+def plain_datasets() -> QuerySet[Dataset]:
+    """What was made from an expansion, such as a reader's spans, has its contexts too."""
+    return Dataset.objects.published().exclude(generator=GENERATOR).exclude(parent__generator=GENERATOR)
+
+
 def plain_dataset(name: str) -> Dataset:
     dataset = Dataset.objects.named(name)
-    if dataset.generator == GENERATOR:
+    if not plain_datasets().filter(pk=dataset.pk).exists():
         raise InputError(f"The dataset {name!r} is expanded already. Name the one that it came from.")
     return dataset
 

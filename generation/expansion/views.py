@@ -6,11 +6,11 @@ from corpus.checkpoints import check_web_model
 from corpus.models import NAME_LENGTH, Dataset
 from generation.expansion.options import HELP, MAX_PARAGRAPHS, RETRIEVERS, Options
 from generation.expansion.runs import start_expansion
-from generation.expansion.selection import GENERATOR
+from generation.expansion.selection import plain_datasets
 from jobs.models import Job
 from jobs.pages import FormPage
 
-PLAIN = Dataset.objects.published().exclude(generator=GENERATOR).order_by("-pk")
+PLAIN = plain_datasets().order_by("-pk")
 
 
 class RetrievalForm(forms.Form):

@@ -56,6 +56,13 @@ def test_every_way_of_reading_is_scored_beside_the_original(padded, scripted, re
     assert sum(one["questions"] for one in report["arms"][1]["by_position"]) == 5
 
 
+def test_spans_are_neither_offered_nor_taken_for_another_expansion(spans, web):
+    offered = web.get("/admin/readers/experiment/").context["form"].fields["dataset"].queryset
+    assert [dataset.name for dataset in offered] == ["wiki"]
+    with pytest.raises(CommandError, match="expanded already"):
+        call_command("expand", "found", name="twice")
+
+
 def test_a_good_reader_gets_no_warning_about_chance(wiki, scripted, capsys):
     call_command("evaluate", scripted, "wiki", grader="none")
     assert "Not clearly better" not in capsys.readouterr().out

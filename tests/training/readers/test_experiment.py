@@ -31,6 +31,18 @@ def test_one_command_runs_every_reader_and_reports(wiki, nli, reranker, starter,
     assert api.get(f"/api/v1/reader-reports/{job.pk}.json").status_code == 200
 
 
+def test_contexts_that_were_expanded_before_loading_get_a_report(padded, reranker, web, tmp_path):
+    call_command("export", "padded", output=tmp_path / "again.json")
+    call_command("load", str(tmp_path / "again.json"), name="again")
+    options = {"reranker": reranker, "retriever": "links", "paragraphs": 1, "budget": 0.04, "grader": "none"}
+    call_command("experiment", "again", readers=["bidaf"], **options)
+
+    job = Job.objects.get(kind="experiment")
+    [table] = [one for one in laid_out(job).sections[1].blocks if "position" in one.title]
+    assert len(table.rows) == 3
+    assert web.get(job.result["url"]).status_code == 200
+
+
 def test_the_page_and_the_api_start_it_with_the_papers_sizes(wiki, web, api):
     form = web.get("/admin/readers/experiment/").context["form"]
     values = {field.name: field.value() for field in form if field.value() is not None}
