@@ -126,8 +126,10 @@ def _arms(report: Report) -> Table:
 
 
 def _positions(report: Report) -> list[Block]:
-    arms = [arm for arm in report["arms"] if arm["by_position"] and arm["reader"] != RANDOM]
-    arms = [arm for arm in arms if arm["contexts"] == EXPANDED]  # Loaded contexts may have been expanded elsewhere.
+    # Original contexts have positions too, if they were expanded before they were loaded.
+    arms = [
+        arm for arm in report["arms"] if arm["contexts"] == EXPANDED and arm["by_position"] and arm["reader"] != RANDOM
+    ]
     if not arms:
         return []
     places = arms[0]["by_position"]
