@@ -4,6 +4,7 @@ import re
 
 from engines.lexical import contains, overlap, tokens, words
 from training.graders.answers import Answer, Grade
+from training.graders.quantities import Quantity
 from training.graders.terms import negations, sentences, terms
 
 _CLAUSE_END = re.compile(r"[.,;:!?]\s|\b(?:but|and|while|whereas)\b")
@@ -91,9 +92,16 @@ def _offers_several_numbers(answer: Answer) -> bool:
     return bool(set(map(float, offered)) - set(map(float, wanted)))
 
 
+def _gives_another_number(answer: Answer) -> bool:
+    """To an NLI model, "5,000 m" is close enough to "4000 m"."""
+    said, wanted = Quantity.read(_plain(answer.candidate)), map(Quantity.read, map(_plain, answer.references))
+    return said is not None and all(each and said.differs(each) for each in wanted)
+
+
 TRICKS = {
     "repeats the question": _repeats_question,
     "pastes the passage": _pastes_passage,
     "negates the reference": _negates_reference,
     "offers several numbers": _offers_several_numbers,
+    "another number": _gives_another_number,
 }

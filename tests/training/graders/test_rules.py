@@ -25,6 +25,11 @@ PASSAGE = "France lies in western Europe. Its capital is Paris, which stands on 
         ("", "The bulb is not lit", "The bulb is lit", "negates the reference"),
         ("", "Ice floats", "It is not true that ice floats.", "negates the reference"),
         ("", "56", "54, 56 or 48", "offers several numbers"),
+        ("", "4000 m", "5,000m.", "another number"),
+        ("", "1945", "1946", "another number"),
+        ("", "1/2", "2/1", "another number"),
+        ("", "$0.50", "$.05", "another number"),
+        ("", "-3", "3", "another number"),
     ],
 )
 def test_decided_without_a_model(question, reference, candidate, reason):
@@ -48,7 +53,14 @@ def test_decided_without_a_model(question, reference, candidate, reason):
         ("", "nitric oxide", "nitric oxide (NO)"),
         ("", "Neither red nor blue", "not red or blue"),
         ("", "C++", "C"),
-        ("", "-3", "3"),
+        ("", "4000", "4,000"),
+        ("", "1/2", "2/4"),
+        ("", "1/3", "0.33"),
+        ("", "299,792 km/s", "300,000 km/s"),
+        ("", "1.5 million", "1,500,000"),
+        ("", "4 km", "4000 m"),
+        ("", "3.5", "3,5"),
+        ("", "3", "1/0"),
         ("", "0.5", "1/2 or 0.5"),
         ("", "2", "2 or 2.0"),
         ("", "水", "火"),
@@ -56,6 +68,11 @@ def test_decided_without_a_model(question, reference, candidate, reason):
 )
 def test_left_to_the_model(question, reference, candidate):
     assert decide(Answer([reference], candidate, question, PASSAGE)) is None
+
+
+def test_a_number_may_match_any_reference():
+    assert decide(Answer(["12", "13.0"], "13")) is None
+    assert decide(Answer(["12", "thirteen"], "13")) is None
 
 
 def test_a_passage_that_is_little_more_than_the_reference_may_be_copied():
