@@ -125,6 +125,14 @@ def test_the_page_estimates_and_trains(web, starter, run_jobs):
     assert web.post("/admin/train/", form).status_code == 302
     assert "Promote: grade with grader-1" in web.get(run_jobs().result["url"]).text
 
+    def has_its_pace(**changes):
+        return "at which grader-1 trained" in web.post("/admin/train/", form | {"estimate": "1"} | changes).text
+
+    assert has_its_pace()
+    assert has_its_pace(model="grader-1")
+    assert not has_its_pace(model="someone/large")
+    assert not has_its_pace(tunes="layers")
+
 
 def test_the_api_trains_but_never_from_a_folder(api, starter, nli, run_jobs):
     order = {"name": "tuned", "data": [colours()], "settings": QUICK}

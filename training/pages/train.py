@@ -63,7 +63,8 @@ class TrainForm(forms.Form):
         chosen = self["snapshot"].value() if "snapshot" in self.fields else ""
         snapshot = Snapshot.objects.published().filter(name=(chosen or "").removeprefix(PREFIX)).first()
         datasets = Dataset.objects.published().filter(name__in=self["datasets"].value() or [])
-        return estimate(self.recipe.name, settings, snapshot, list(datasets))
+        model = self["model"].value() or self.recipe.model
+        return estimate(self.recipe.name, model, settings, snapshot, list(datasets))
 
 
 class TrainPage(FormPage):
