@@ -86,7 +86,7 @@ def score(scorer, rows):
     answers, labels = [row.answer for row in rows], np.array([row.correct for row in rows])
     grader = Grader(STARTER, scorer, Profile.read(STARTER_FILE))
     features = grader.features(answers)
-    grades = [grader.rule(answer) or grader.weigh(answer, each) for answer, each in zip(answers, features, strict=True)]
+    grades = [grader.rule(each) or grade for each, grade in zip(answers, grader.weigh(answers, features), strict=True)]
     baselines = {"NLI": [each[:, blend.FEATURES.index("model")].max() for each in features]}
     for name, measure in {"F1": overlap, "recall": recall, "contains": lambda a, b: contains(b, a)}.items():
         baselines[f"word {name}"] = [max(measure(text, each.candidate) for text in each.references) for each in answers]

@@ -23,13 +23,24 @@ def pair_logits(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
     with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device)):
         if not is_known(model.config):
             return model(**batch).logits.float()
-        first = _first_token(model.base_model, batch)
+        first = _states(model.base_model, batch, model.config.num_hidden_layers)
     # In bfloat16 the head would round the logits to steps of 0.03.
     with torch.autocast(device.type, enabled=False):
         if "roberta" in model.config.model_type:
             return model.classifier(first.float())
         pooler = model.bert.pooler if model.config.model_type == "bert" else model.pooler
         return model.classifier(model.dropout(pooler(first.float())))
+
+
+def text_vectors(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
+    """Float32 [rows, width]: each row's mean state halfway up the model, or for other models its mean embedding."""
+    device, mask = batch["input_ids"].device, batch["attention_mask"][..., None]
+    with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device)):
+        if is_known(model.config):
+            states = _states(model.base_model, batch, model.config.num_hidden_layers // 2)
+        else:
+            states = model.get_input_embeddings()(batch["input_ids"])
+    return (states.float() * mask).sum(1) / mask.sum(1)
 
 
 def freeze_for_scoring(model: Any, device: torch.device) -> Any:
@@ -61,8 +72,8 @@ def is_known(config: Any) -> bool:
     return config.model_type in {"bert", "roberta", "xlm-roberta"} and not config.is_decoder
 
 
-def _first_token(base: Any, batch: Mapping[str, Tensor]) -> Tensor:
-    """The last layer's state of the first token: [rows, 1, width]."""
+def _states(base: Any, batch: Mapping[str, Tensor], depth: int) -> Tensor:
+    """[rows, tokens, width] after `depth` layers. The model's last layer gives its first token alone."""
     hidden = base.embeddings(input_ids=batch["input_ids"], token_type_ids=batch.get("token_type_ids"))
     mask = torch.where(batch["attention_mask"].bool(), 0.0, -torch.inf)[:, None, None, :]
     heads, length = base.config.num_attention_heads, hidden.shape[1]
@@ -71,7 +82,7 @@ def _first_token(base: Any, batch: Mapping[str, Tensor]) -> Tensor:
     def split(states: Tensor) -> Tensor:  # [..., tokens, width] -> [..., heads, tokens, head width]
         return states.unflatten(-1, (heads, -1)).transpose(-2, -3)
 
-    for layer in base.encoder.layer:
+    for layer in base.encoder.layer[:depth]:
         kept = 1 if layer is base.encoder.layer[-1] else length
         own = layer.attention.self
         if distances is None:

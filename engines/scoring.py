@@ -11,7 +11,7 @@ from transformers import AutoModelForSequenceClassification
 
 from engines.batching import map_batches
 from engines.devices import best_device
-from engines.encoder import freeze_for_scoring, pair_logits
+from engines.encoder import freeze_for_scoring, pair_logits, text_vectors
 from engines.errors import InputError
 from engines.loading import load_model, load_tokenizer
 
@@ -46,11 +46,12 @@ class PairScorer:
 
     def encode(self, pairs: Sequence[Pair]) -> list[Encoded]:
         """Token ids for each pair, cut to `max_tokens`, longer side first."""
-        if not pairs:
-            return []
+        return self._encode(*zip(*pairs, strict=True)) if pairs else []
+
+    def _encode(self, *sides: Sequence[str]) -> list[Encoded]:
         # "[SEP]" typed into an answer must not end it. DeBERTa's vocabulary defeats split_special_tokens.
-        firsts, seconds = ([self._specials.sub(" ", text) for text in side] for side in zip(*pairs, strict=True))
-        columns = self.tokenizer(firsts, seconds, truncation=True, max_length=self.max_tokens)
+        plain = ([self._specials.sub(" ", text) for text in side] for side in sides)
+        columns = self.tokenizer(*plain, truncation=True, max_length=self.max_tokens)
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def pad(self, rows: Sequence[Encoded]) -> dict[str, torch.Tensor]:
@@ -63,16 +64,20 @@ class PairScorer:
 
     def logits(self, pairs: Sequence[Pair], on_batch: OnBatch = None) -> np.ndarray:
         """One row a pair, one column for each of `labels`."""
-        encoded = self.encode(pairs)
+        return self._run(pair_logits, self.encode(pairs), on_batch).reshape(len(pairs), len(self.labels))
 
+    def vectors(self, texts: Sequence[str], on_batch: OnBatch = None) -> np.ndarray:
+        """One row a text, from its first `max_tokens`. Texts that mean alike lie close."""
+        return self._run(text_vectors, self._encode(texts), on_batch)
+
+    def _run(self, forward: Callable[..., torch.Tensor], encoded: Sequence[Encoded], on_batch: OnBatch) -> np.ndarray:
         @torch.no_grad()
-        def score(rows: list[int]) -> list[np.ndarray]:
+        def run(rows: list[int]) -> list[np.ndarray]:
             batch = {key: ids.to(self.device) for key, ids in self.pad([encoded[row] for row in rows]).items()}
-            return list(pair_logits(self.model, batch).cpu().numpy())
+            return list(forward(self.model, batch).cpu().numpy())
 
         lengths = [len(row["input_ids"]) for row in encoded]
-        rows = map_batches(score, lengths, BATCH_TOKENS[self.device.type], on_batch=on_batch)
-        return np.array(rows, dtype=np.float32).reshape(len(pairs), len(self.labels))
+        return np.array(map_batches(run, lengths, BATCH_TOKENS[self.device.type], on_batch=on_batch), dtype=np.float32)
 
     def probabilities(self, pairs: Sequence[Pair], on_batch: OnBatch = None) -> np.ndarray:
         return torch.from_numpy(self.logits(pairs, on_batch)).softmax(dim=1).numpy()

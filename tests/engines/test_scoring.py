@@ -35,6 +35,9 @@ def test_the_short_forward_pass_has_the_librarys_logits_and_gradients(kind, opti
     torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-4)
     gradients = (torch.autograd.grad(logits.sum(), list(model.parameters())) for logits in (ours, theirs))
     torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
+    states = model(**batch, output_hidden_states=True).hidden_states[1]
+    states = model.get_input_embeddings()(batch["input_ids"]) if kind == "electra" else states
+    torch.testing.assert_close(encoder.text_vectors(model, batch)[1], states[1, :11].mean(0), atol=1e-4, rtol=1e-4)
     frozen = encoder.freeze_for_scoring(model, torch.device("cpu"))
     torch.testing.assert_close(encoder.pair_logits(frozen, batch), theirs, atol=1e-4, rtol=1e-4)
 

@@ -9,13 +9,14 @@ from training.graders import blend
 from training.graders.answers import Labelled, drawn
 from training.graders.fitting import OnStep
 from training.graders.grader import Grader
-from training.graders.precedents import IGNORED, Precedents
+from training.graders.meanings import Embed
+from training.graders.precedents import IGNORED, Precedents, question_key, well_judged
 from training.graders.profile import STARTER_FILE, Profile
 
 FITTED_ROWS = 3000
 CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10
 BAND_ROWS = 100
-PENALTY = 3.0
+PENALTY, DATASET_PENALTY = 3.0, 10.0
 
 
 def settle(
@@ -48,7 +49,11 @@ def settle(
         sure_from=band(fair, blend.sigmoid(odds), target),
         calibrated=True,
     )
-    return profile, weighed(Precedents.learn(train), fair, odds) if profile.question else Precedents()
+
+    def embed(texts: Sequence[str]) -> np.ndarray:
+        return grader.vectors(texts, lambda done: on_done(done, len(texts)))
+
+    return profile, trusted_precedents(train, fair, odds, embed) if profile.question else Precedents()
 
 
 def band(rows: Sequence[Labelled], probabilities: np.ndarray, target: float) -> float:
@@ -58,14 +63,24 @@ def band(rows: Sequence[Labelled], probabilities: np.ndarray, target: float) -> 
     return round(max(blend.sure_from(probabilities[own], labels[own], target) for own in [slice(None), *parts]), 3)
 
 
-def weighed(precedents: Precedents, rows: Sequence[Labelled], odds: np.ndarray) -> Precedents:
+def trusted_precedents(
+    train: Sequence[Labelled], validation: Sequence[Labelled], odds: np.ndarray, embed: Embed
+) -> Precedents:
     """Precedents count only as far as they helped on new answers to their questions. Without such rows, none do."""
-    known = [(row, own) for row, own in zip(rows, odds, strict=True) if precedents.knows(row.answer)]
-    labels = np.array([row.correct for row, _ in known], dtype=bool)
-    if not _enough(labels):
+    questions = well_judged(train)
+    known = [at for at, row in enumerate(validation) if question_key(row.answer) in questions]
+    labels = np.array([validation[at].correct for at in known], dtype=bool)
+    if not _enough(labels) or len({row.correct for own in questions.values() for row in own}) < 2:
         return Precedents()
-    signals = np.array([precedents.signals(row.answer, own) for row, own in known])
-    return replace(precedents, trust=blend.fit_logistic(signals, labels, np.array(IGNORED), PENALTY).tolist())
+    precedents = Precedents.learn(questions, embed)
+    signals = precedents.signals([validation[at].answer for at in known], odds[known], embed)
+    overall = blend.fit_logistic(signals, labels, np.array(IGNORED), PENALTY)
+    # The terms tell most about essays, and the meaning about single sentences, so each dataset has its own trust.
+    home = {key: rows[0].dataset for key, rows in questions.items()}
+    datasets, trust = np.array([home[question_key(validation[at].answer)] for at in known]), {}
+    for name in set(home.values()):
+        trust[name] = blend.fit_logistic(signals[datasets == name], labels[datasets == name], overall, DATASET_PENALTY)
+    return replace(precedents, trust={key: trust[name] for key, name in home.items()})
 
 
 def _enough(labels: np.ndarray) -> bool:

@@ -66,9 +66,9 @@ class Grader:
         chunk = answers[start : start + CHUNK]
         ruled = [self.rule(answer) for answer in chunk]
         left = [answer for answer, grade in zip(chunk, ruled, strict=True) if grade is None]
-        features = iter(self.features(left, lambda done: on_done(start + done)))
+        weighed = iter(self.weigh(left, self.features(left, lambda done: on_done(start + done))))
         on_done(start + len(chunk))
-        return [grade or self.weigh(answer, next(features)) for answer, grade in zip(chunk, ruled, strict=True)]
+        return [grade or next(weighed) for grade in ruled]
 
     def rule(self, answer: Answer) -> Grade | None:
         return decide(answer, tricks=self.profile.rules)
@@ -99,8 +99,12 @@ class Grader:
             against = logits[:, labels.index("contradiction")] - logits[:, labels.index("neutral")]
         return list(zip(log_odds(torch.from_numpy(logits), self.positive).tolist(), against.tolist(), strict=True))
 
-    def weigh(self, answer: Answer, features: np.ndarray) -> Grade:
+    def vectors(self, texts: Sequence[str], on_done: OnDone = lambda done: None) -> np.ndarray:
+        with self._lock:
+            return self.scorer.vectors(texts, on_done)
+
+    def weigh(self, answers: Sequence[Answer], features: Sequence[np.ndarray]) -> list[Grade]:
         """An answer is as good as its best match with a reference."""
-        odds = self.precedents.adjusted(answer, np.max(features @ self._weights))
-        probability = round(float(blend.sigmoid(np.array(odds))), 3)
-        return Grade(probability, unsure=max(probability, 1 - probability) < self.profile.sure_from)
+        odds = self.precedents.adjusted(answers, [np.max(rows @ self._weights) for rows in features], self.vectors)
+        chances = [round(chance, 3) for chance in blend.sigmoid(odds).tolist()]
+        return [Grade(chance, unsure=max(chance, 1 - chance) < self.profile.sure_from) for chance in chances]
