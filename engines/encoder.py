@@ -53,10 +53,10 @@ def freeze_for_scoring(model: Any, device: torch.device) -> Any:
         table = encoder.get_rel_embedding()
         for own in (layer.attention.self for layer in encoder.layer):
             own.projected_distances = own.key_proj(table), own.query_proj(table)
+    quantize(encoder)
     if has_fast_bf16(device):
         for _, _, layer in linear_layers(encoder):
             layer.to(torch.bfloat16)
-    quantize(encoder)
     return model
 
 

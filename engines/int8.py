@@ -1,4 +1,4 @@
-"""Frozen linear layers in 8 bits, for x86 processors without bfloat16. They multiply twice as fast as float32.
+"""Frozen linear layers in 8 bits, for x86 processors. They multiply at least twice as fast as float32.
 
 Plain int8 costs DeBERTa points of accuracy, because a few huge activations set the scale for all the others.
 Here each token has its own scale, and a rotation first spreads those few over their neighbours.
@@ -9,8 +9,6 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-
-from engines.devices import has_fast_bf16
 
 BLOCK = 64  # Columns that are rotated together.
 NARROWEST = 256  # A narrower layer gains nothing.
@@ -36,11 +34,12 @@ def quantize(module: nn.Module) -> None:
 
 
 def suits(layer: nn.Linear) -> bool:
-    device = layer.weight.device
-    if layer.bias is None or device.type != "cpu" or has_fast_bf16(device):
+    able = torch.cpu.get_capabilities()
+    # Matrix tiles (AMX) are left to multiply in bfloat16, which needs no rotation and no scales.
+    if layer.bias is None or layer.weight.device.type != "cpu" or able.get("amx_bf16"):
         return False
     wide = all(size >= NARROWEST and size % BLOCK == 0 for size in layer.weight.shape)
-    return wide and torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx2"))
+    return wide and torch.backends.mkldnn.is_available() and bool(able.get("avx2"))
 
 
 @cache
@@ -53,7 +52,7 @@ def _hadamard() -> Tensor:
 
 def _rotated(rows: Tensor) -> tuple[Tensor, Tensor]:
     """The rows turned by an orthogonal matrix, which leaves their dot products alone, and each one's peak."""
-    turned = (rows.reshape(-1, BLOCK) @ _hadamard()).view(-1, rows.shape[-1])
+    turned = (rows.reshape(-1, BLOCK) @ _hadamard()).float().view(-1, rows.shape[-1])
     peak = torch.maximum(turned.amax(1, keepdim=True), -turned.amin(1, keepdim=True))
     return turned, peak.clamp_min_(1e-30)
 
@@ -66,16 +65,17 @@ class _Matrix:
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
     def times(self, inputs: Tensor) -> Tensor:
-        """inputs @ weight.T"""
+        """inputs @ weight.T, in the number format that a linear layer would give."""
+        dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else torch.float32
         turned, peak = _rotated(inputs)
         # Casting cuts off the fraction, so adding a half rounds.
         steps = turned.mul_(INPUT_STEPS / peak).add_(INPUT_ZERO + 0.5).to(torch.uint8)
         product = torch.ops.onednn.qlinear_pointwise(
             *(steps, 1 / INPUT_STEPS, INPUT_ZERO),
             *(self.packed, self.scales, self.zeros),
-            *(None, 1.0, 0, torch.float32, "none", [], ""),
+            *(None, 1.0, 0, dtype, "none", [], ""),
         )
-        return product.mul_(peak).view(*inputs.shape[:-1], -1)
+        return product.mul_(peak.to(dtype)).view(*inputs.shape[:-1], -1)
 
 
 class Int8Linear(nn.Module):
@@ -93,10 +93,13 @@ class Int8Linear(nn.Module):
 
 class _Product(torch.autograd.Function):
     @staticmethod
+    @torch.amp.custom_fwd(device_type="cpu")
     def forward(context: Any, inputs: Tensor, layer: Int8Linear) -> Tensor:
         context.transposed = layer.transposed
-        return layer.matrix.times(inputs).add_(layer.bias)
+        product = layer.matrix.times(inputs)
+        return product.add_(layer.bias.to(product.dtype))
 
     @staticmethod
+    @torch.amp.custom_bwd(device_type="cpu")
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
         return context.transposed.times(gradients[0]), None

@@ -4,6 +4,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification
 
 from engines import encoder, int8
 from engines.adapters import adapting
+from engines.devices import has_fast_bf16
 from engines.training import Schedule
 
 BATCH = {"input_ids": torch.arange(3, 27).view(2, 12), "attention_mask": torch.ones(2, 12, dtype=torch.long)}
@@ -11,8 +12,7 @@ BATCH = {"input_ids": torch.arange(3, 27).view(2, 12), "attention_mask": torch.o
 
 @pytest.fixture(autouse=True)
 def no_bf16(monkeypatch):
-    for module in (encoder, int8):
-        monkeypatch.setattr(module, "has_fast_bf16", lambda device: False)
+    monkeypatch.setattr(encoder, "has_fast_bf16", lambda device: False)
     torch.manual_seed(0)
 
 
@@ -20,17 +20,22 @@ def error(ours, exact):
     return ((ours - exact).norm(dim=-1) / exact.norm(dim=-1)).max()
 
 
-def test_eight_bits_survive_a_huge_activation_and_a_huge_neighbour():
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_eight_bits_survive_a_huge_activation_and_a_huge_neighbour(dtype):
     layer = torch.nn.Linear(256, 512, bias=True)
-    if not int8.suits(layer):
-        pytest.skip("This processor multiplies in float32.")
+    bf16 = dtype == torch.bfloat16
+    if not int8.suits(layer) or (bf16 and not has_fast_bf16(layer.weight.device)):
+        pytest.skip("This processor multiplies in another format.")
     layer.weight.data[:, 7] = 0  # The huge activation carries nothing, so all that it can do is drown the others.
     inputs, gradient = torch.randn(5, 256), torch.randn(5, 512)
     inputs[:, 7], inputs[0] = 60, inputs[0] * 1000
     inputs.requires_grad_()
 
-    ours, exact = int8.Int8Linear(layer, for_training=True)(inputs), layer(inputs)
+    quick, exact = int8.Int8Linear(layer, for_training=True), layer(inputs)
+    with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+        ours = quick(inputs)
 
+    assert ours.dtype == dtype
     assert error(ours, exact) < 0.08
     assert error(*(torch.autograd.grad(outputs, inputs, gradient)[0] for outputs in (ours, exact))) < 0.03
 
