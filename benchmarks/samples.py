@@ -1,6 +1,7 @@
 """How many long SQuAD answers get a sample, and how little word overlap says about its label."""
 
 import csv
+import json
 import random
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from engines.lexical import overlap, tokens
 from generation.wording import changed_words
 
 GENERATORS = ("back-translation", "contrast")
+KEPT = ("question", "context", "reference", "candidate", "label")
 
 
 def add_arguments(parser):
@@ -21,6 +23,7 @@ def add_arguments(parser):
     parser.add_argument("--without", type=int, nargs="*", default=[1], metavar="SEED", help="leave out their draws")
     parser.add_argument("--model", default="google/flan-t5-base")
     parser.add_argument("--blind", type=Path, help="a folder for 100 samples of each, shuffled, and their key")
+    parser.add_argument("--keep", type=Path, help="a .jsonl file for all the samples, to test a grader on")
 
 
 def main(args):
@@ -34,6 +37,9 @@ def main(args):
     shared = [overlap(row["reference"], row["candidate"]) for row in positives + negatives]
     auc = float(roc_auc_score([1] * len(positives) + [0] * len(negatives), shared))
     report("overlap-auc", max(auc, 1 - auc), None, "AUC", closer="correct" if auc > 0.5 else "incorrect")
+    if args.keep:
+        records = ({key: row[key] for key in KEPT} for row in positives + negatives)
+        args.keep.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
     if args.blind:
         write_blind(positives, negatives, args.blind)
 
