@@ -22,6 +22,7 @@ from transformers import (
 from benchmarks.graded import read_graded
 from benchmarks.grader import TRAINED
 from benchmarks.harness import report, seconds
+from engines.devices import best_device, has_fast_bf16
 from engines.hub import fetch_model
 from engines.scoring import PairScorer
 from engines.training import Schedule
@@ -58,7 +59,7 @@ def scratch():
 
 
 def stock_seconds(folder, pairs, batch_size):
-    """One epoch with dynamic padding, from the first step to the last."""
+    """One epoch with dynamic padding, in bfloat16 where we use it, from the first step to the last."""
     tokenizer, times = AutoTokenizer.from_pretrained(folder), []
 
     class Clock(TrainerCallback):
@@ -68,7 +69,8 @@ def stock_seconds(folder, pairs, batch_size):
         on_step_end = on_step_begin
 
     rows = [{**tokenizer(*pair, truncation=True, max_length=512), "label": int(label)} for *pair, label in pairs]
-    options = {"per_device_train_batch_size": batch_size, "bf16": torch.cuda.is_available(), "disable_tqdm": True}
+    options = {"per_device_train_batch_size": batch_size, "disable_tqdm": True}
+    options |= {"use_cpu": best_device().type == "cpu", "bf16": has_fast_bf16(best_device())}
     trainer = Trainer(
         AutoModelForSequenceClassification.from_pretrained(folder, dtype=torch.float32),
         TrainingArguments(scratch(), num_train_epochs=1, save_strategy="no", **options),
