@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 ARTICLES = frozenset({"a", "an", "the"})
 # A number keeps its sign and decimal point, so that -3, 3 and 3.5 stay different answers.
@@ -14,9 +15,14 @@ _ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'\u2019]")
 
 def tokens(text: str) -> list[str]:
     """The words of `text` without case, accents or punctuation."""
+    return list(_tokens(text))
+
+
+@lru_cache(maxsize=16)  # One check after another reads the same few texts.
+def _tokens(text: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFKD", text).casefold().replace("\u2212", "-")
     text = _INITIALS.sub(lambda match: match[0].replace(".", "") + " ", _ACCENTS_AND_APOSTROPHES.sub("", text))
-    return _WORD.findall(_THOUSANDS.sub("", text))
+    return tuple(_WORD.findall(_THOUSANDS.sub("", text)))
 
 
 def words(text: str) -> list[str]:

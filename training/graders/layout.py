@@ -38,10 +38,12 @@ class Layout:
         if len(starts) > room // 4:
             lead = lead[starts[-(room // 4)] :]
         room -= (1 + again) * min(len(starts), room // 4)
-        size = max(room // 2, room - len(self._starts(answer.candidate)))
-        pieces = self._split(reference, size, overlap=0)
+        said = self._starts(answer.candidate)
+        if len(said) + len(reference.encode()) <= room:
+            return [[self._pair(lead, answer.candidate, reference, again=again)]]
+        pieces = _split(reference, self._starts(reference), max(room // 2, room - len(said)), overlap=0)
         size = room - max(len(self._starts(piece)) for piece in pieces)
-        windows = self._split(answer.candidate, size, overlap=size // 4)
+        windows = _split(answer.candidate, said, size, overlap=size // 4)
         return [[self._pair(lead, window, piece, again=again) for window in windows] for piece in pieces]
 
     def training_pairs(self, answer: Answer) -> list[Pair]:
@@ -64,15 +66,16 @@ class Layout:
         encoded = self.tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
         return [start for start, _ in encoded["offset_mapping"]]
 
-    def _split(self, text: str, size: int, overlap: int) -> list[str]:
-        """Parts of at most `size` tokens that cover `text`, ending with a sentence where they can."""
-        starts, parts, first = self._starts(text), [], 0
-        while len(starts) - first > size:
-            ends = range(first + size, first + size // 2, -1)
-            end = next((end for end in ends if text[starts[end - 1] : starts[end]].strip() in {".", "!", "?"}), ends[0])
-            parts.append(text[starts[first] : starts[end]].strip())
-            first = end - overlap
-        return [*parts, text[starts[first] :].strip() if first else text]
+
+def _split(text: str, starts: list[int], size: int, overlap: int) -> list[str]:
+    """Parts of at most `size` tokens that cover `text`, ending with a sentence where they can."""
+    parts, first = [], 0
+    while len(starts) - first > size:
+        ends = range(first + size, first + size // 2, -1)
+        end = next((end for end in ends if text[starts[end - 1] : starts[end]].strip() in {".", "!", "?"}), ends[0])
+        parts.append(text[starts[first] : starts[end]].strip())
+        first = end - overlap
+    return [*parts, text[starts[first] :].strip() if first else text]
 
 
 def background(answer: Answer, reference: str) -> str:
