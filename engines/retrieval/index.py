@@ -1,11 +1,15 @@
 """BM25 over titled passages."""
 
 import logging
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
+
+# Importing bm25s starts JAX where that is installed, which would take three quarters of a GPU's memory.
+os.environ.setdefault("JAX_PLATFORMS", "cpu")
 
 import bm25s
 import numpy as np
