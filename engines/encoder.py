@@ -6,6 +6,7 @@ batch instead of all 512. Any other architecture takes the library's path.
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import torch
@@ -77,7 +78,10 @@ def _states(base: Any, batch: Mapping[str, Tensor], depth: int) -> Tensor:
     hidden = base.embeddings(input_ids=batch["input_ids"], token_type_ids=batch.get("token_type_ids"))
     mask = torch.where(batch["attention_mask"].bool(), 0.0, -torch.inf)[:, None, None, :]
     heads, length = base.config.num_attention_heads, hidden.shape[1]
-    distances = _distance_rows(base.encoder, length) if base.config.model_type == "deberta-v2" else None
+    distances = None
+    if base.config.model_type == "deberta-v2":
+        buckets, farthest = base.encoder.position_buckets, base.encoder.max_relative_positions
+        distances = _distance_rows(length, buckets, farthest, hidden.device)
 
     def split(states: Tensor) -> Tensor:  # [..., tokens, width] -> [..., heads, tokens, head width]
         return states.unflatten(-1, (heads, -1)).transpose(-2, -3)
@@ -102,12 +106,11 @@ def _states(base: Any, batch: Mapping[str, Tensor], depth: int) -> Tensor:
     return hidden
 
 
-def _distance_rows(encoder: Any, length: int) -> Tensor:
+@cache  # A CUDA graph cannot copy from the host, and keeps reading the tensor that it was recorded with.
+def _distance_rows(length: int, buckets: int, farthest: int, device: torch.device) -> Tensor:
     """The row of the embedding table for each distance from `length` down to `-length`."""
-    buckets = encoder.position_buckets
-    distances = torch.arange(length, -length - 1, -1, device=encoder.rel_embeddings.weight.device)
-    rows = make_log_bucket_position(distances, buckets, encoder.max_relative_positions).long() + buckets
-    return rows.clamp(0, 2 * buckets - 1)
+    rows = make_log_bucket_position(torch.arange(length, -length - 1, -1), buckets, farthest).long() + buckets
+    return rows.clamp(0, 2 * buckets - 1).to(device)
 
 
 def _projected(encoder: Any, attention: Any, rows: Tensor) -> tuple[Tensor, Tensor]:

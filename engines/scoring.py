@@ -23,11 +23,12 @@ NLI_CLASSES = ("entailment", "neutral", "contradiction")
 MAX_TOKENS = 512
 # A CPU is fastest while a batch's activations stay in its cache; a GPU wants to be filled.
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32768}
+# Each new shape costs a CPU's matrix library a compilation, and a GPU in training a recording.
+LENGTH_STEP = {"cpu": 4, "cuda": 32}
 
 
-def padded_length(tokens: int) -> int:
-    """Each new shape costs the CPU's matrix library a compilation, so lengths go up in steps of four."""
-    return -(-tokens // 4) * 4
+def padded_length(tokens: int, device: torch.device) -> int:
+    return tokens + -tokens % LENGTH_STEP[device.type]
 
 
 class PairScorer:
@@ -55,7 +56,7 @@ class PairScorer:
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def pad(self, rows: Sequence[Encoded]) -> dict[str, torch.Tensor]:
-        length = min(self.max_tokens, padded_length(max(len(row["input_ids"]) for row in rows)))
+        length = min(self.max_tokens, padded_length(max(len(row["input_ids"]) for row in rows), self.device))
         batch = {}
         for key in rows[0]:
             filler = self.tokenizer.pad_token_id if key == "input_ids" else 0

@@ -16,6 +16,15 @@ from transformers import (
 
 NLI_LABELS = ("contradiction", "entailment", "neutral")
 WORDS = "the a of and to in is was it not what why how who yes no water light heat cold red blue right wrong"
+DEBERTA_V3 = {
+    "relative_attention": True,
+    "share_att_key": True,
+    "position_buckets": 8,  # Few, so that short rows reach the logarithmic buckets.
+    "pos_att_type": ["p2c", "c2p"],
+    "norm_rel_ebd": "layer_norm",
+    "position_biased_input": False,
+    "pooler_hidden_size": 16,
+}
 
 
 def tiny_tokenizer(*, seq2seq=False, max_length=512):

@@ -5,17 +5,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification
 from engines import encoder
 from engines.errors import InputError
 from engines.scoring import PairScorer
-from tests.tiny_models import tiny_nli
-
-DEBERTA_V3 = {
-    "relative_attention": True,
-    "share_att_key": True,
-    "position_buckets": 8,  # Few, so that the rows below reach the logarithmic buckets.
-    "pos_att_type": ["p2c", "c2p"],
-    "norm_rel_ebd": "layer_norm",
-    "position_biased_input": False,
-    "pooler_hidden_size": 16,
-}
+from tests.tiny_models import DEBERTA_V3, tiny_nli
 
 
 @pytest.mark.parametrize(

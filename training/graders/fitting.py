@@ -14,6 +14,7 @@ from torch.utils.checkpoint import checkpoint
 from engines.adapters import adapting
 from engines.batching import token_batches
 from engines.encoder import is_known, pair_logits
+from engines.graphs import Replayed
 from engines.scoring import BATCH_TOKENS, PairScorer, padded_length
 from engines.training import Check, Schedule, fit
 from training.graders.grader import log_odds
@@ -35,21 +36,41 @@ class Lesson:
     schedule: Schedule
 
 
-class PairNetwork(torch.nn.Module):
+class PairLoss(torch.nn.Module):
     def __init__(self, model: Any, positive: int) -> None:
         super().__init__()
         self.model, self.positive = model, positive
 
+    def forward(self, labels: torch.Tensor, **batch: torch.Tensor) -> torch.Tensor:
+        return _loss(pair_logits(self.model, batch), self.positive, labels)
+
+
+class PairNetwork(torch.nn.Module):
+    def __init__(self, model: Any, positive: int) -> None:
+        super().__init__()
+        self.model, self.positive = model, positive
+        recordable = model.device.type == "cuda" and is_known(model.config)
+        self.replayed = Replayed(PairLoss(model, positive)) if recordable else None
+
     def forward(self, batch: dict[str, torch.Tensor], labels: torch.Tensor) -> dict[str, torch.Tensor]:
-        """In parts, each cut to its own longest row: one long answer would have the others padded to its length."""
-        lengths, device = [padded_length(n) for n in batch["attention_mask"].sum(1).tolist()], labels.device.type
-        too_large = sum(lengths) > TOKENS_AT_ONCE[device]
-        run: Any = partial(checkpoint, pair_logits, use_reentrant=False) if too_large else pair_logits
+        if self.replayed and batch["input_ids"].numel() <= TOKENS_AT_ONCE["cuda"]:
+            return {"loss": self.replayed(labels=labels, **batch)}
+        return {"loss": self._in_parts(batch, labels)}
+
+    def _in_parts(self, batch: dict[str, torch.Tensor], labels: torch.Tensor) -> torch.Tensor:
+        """Each part is cut to its own longest row: one long answer would have the others padded to its length."""
+        lengths = [padded_length(tokens, labels.device) for tokens in batch["attention_mask"].sum(1).tolist()]
+        at_once = TOKENS_AT_ONCE[labels.device.type]
+        run: Any = partial(checkpoint, pair_logits, use_reentrant=False) if sum(lengths) > at_once else pair_logits
         order, logits = [], []
-        for rows in token_batches(lengths, min(BATCH_TOKENS[device], TOKENS_AT_ONCE[device])):
+        for rows in token_batches(lengths, min(BATCH_TOKENS[labels.device.type], at_once)):
             logits.append(run(self.model, {key: ids[rows, : lengths[rows[0]]] for key, ids in batch.items()}))
             order += rows
-        return {"loss": binary_cross_entropy_with_logits(log_odds(torch.cat(logits), self.positive), labels[order])}
+        return _loss(torch.cat(logits), self.positive, labels[order])
+
+
+def _loss(logits: torch.Tensor, positive: int, labels: torch.Tensor) -> torch.Tensor:
+    return binary_cross_entropy_with_logits(log_odds(logits, positive), labels)
 
 
 def fit_pairs(scorer: PairScorer, lesson: Lesson, folder: Path, on_step: OnStep, on_point: OnPoint) -> list[Check]:

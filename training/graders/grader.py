@@ -31,8 +31,8 @@ def positive_class(labels: Sequence[str]) -> int | None:
 
 def log_odds(logits: torch.Tensor, positive: int) -> torch.Tensor:
     """Of the positive class against all the others together, which lets an NLI model keep its head."""
-    others = [at for at in range(logits.shape[1]) if at != positive]
-    return logits[:, positive] - logits[:, others].logsumexp(dim=1)
+    others = torch.cat([logits[:, :positive], logits[:, positive + 1 :]], dim=1)
+    return logits[:, positive] - others.logsumexp(dim=1)
 
 
 class Grader:
