@@ -1,5 +1,5 @@
 # One image for every service. PyPI's torch brings its own CUDA libraries, so the GPU worker needs no other.
-FROM python:3.11-slim
+FROM python:3.15-slim
 
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore ANSWERLAB_HOME=/data
 
