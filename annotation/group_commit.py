@@ -7,11 +7,10 @@ threads of a process queue instead, and whichever is first does the work of all 
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Condition
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, transaction
 
-T = TypeVar("T")
 Batch = list[tuple[Callable[[], Any], Future[Any]]]
 
 
@@ -21,7 +20,7 @@ class GroupCommit:
         self.waiting: Batch = []
         self.writing = False
 
-    def run(self, work: Callable[[], T]) -> T:
+    def run[T](self, work: Callable[[], T]) -> T:
         """Do `work` atomically, perhaps on another thread, and return once it is committed."""
         if connection.vendor != "sqlite" or connection.in_atomic_block:
             with transaction.atomic():

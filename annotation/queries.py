@@ -9,15 +9,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from math import ceil
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import DateTimeField, JSONField, Model
 from django.utils import timezone
 
 from annotation.models import Assignment, Item, Judgment, Participant, Study
-
-M = TypeVar("M", bound=Model)
 
 # The set that each seat never sees. A pool has no seats and no sets.
 OTHER_SET = {1: Item.Set.SECOND.value, 2: Item.Set.FIRST.value, None: "-"}
@@ -63,7 +61,7 @@ def _plain_columns(model: type[Model]) -> list[str]:
     return [field.attname for field in model._meta.concrete_fields if not isinstance(field, DateTimeField | JSONField)]
 
 
-def _load(model: type[M], pk: int, suffix: str = "") -> M:
+def _load[M: Model](model: type[M], pk: int, suffix: str = "") -> M:
     """One row. Times and JSON are slow to convert and seldom needed, so they are fetched on first use."""
     columns = _plain_columns(model)
     rows = _run(f"""SELECT "{'", "'.join(columns)}" FROM {model._meta.db_table} WHERE id = %s{suffix}""", pk)

@@ -4,22 +4,19 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 
-T = TypeVar("T")
-Default = TypeVar("Default")
 
-
-def read(name: str, default: Default, parse: Callable[[str], T], expected: str) -> T | Default:
+def read[Default, T](name: str, default: Default, parse: Callable[[str], T], expected: str) -> T | Default:
     """Blank means unset. The message does not repeat the value, which may hold a password."""
     if not (text := os.environ.get(name, "").strip()):
         return default
     try:
         return parse(text)
-    except (ValueError, LookupError, OSError):
+    except ValueError, LookupError, OSError:
         sys.exit(f"{name} must be {expected}.")
 
 

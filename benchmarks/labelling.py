@@ -72,7 +72,7 @@ def judgments_a_second(tool):
         for _ in range(EACH):
             try:
                 cycle()
-            except (AssertionError, OSError, ValueError, KeyError, TypeError):
+            except AssertionError, OSError, ValueError, KeyError, TypeError:
                 errors += 1
         return errors
 

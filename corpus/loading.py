@@ -99,7 +99,7 @@ def _load_afresh(run: Run) -> Dataset:
     try:
         store(run, dataset, contents)
         return datasets.publish(run, dataset)
-    except (InputError, Cancelled):
+    except InputError, Cancelled:
         erase(run, dataset)
         raise
 

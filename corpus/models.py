@@ -76,7 +76,7 @@ class DatasetQuerySet(models.QuerySet["Dataset"]):
     def published(self) -> Self:
         return self.filter(published=True)
 
-    def named(self, name: str) -> "Dataset":
+    def named(self, name: str) -> Dataset:
         try:
             return self.published().get(name=name)
         except Dataset.DoesNotExist:

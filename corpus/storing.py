@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from corpus.bulk import insert
 from corpus.files.contents import Contents, NewPassage, NewQuestion, NewSample, Reference
@@ -11,7 +10,6 @@ from jobs.run import Run
 
 BATCH = 2500  # Each commit rewrites much of the passages' hash index, so fewer are faster. One takes about 50 ms.
 BATCH_CHARACTERS = 3_000_000
-T = TypeVar("T")
 to_json = json.JSONEncoder().encode
 
 
@@ -19,7 +17,7 @@ def store(run: Run, dataset: Dataset, contents: Contents) -> None:
     total = len(contents.passages) + len(contents.questions) + len(contents.samples)
     done = 0
 
-    def batches(items: Sequence[T], characters: int) -> Iterator[Sequence[T]]:
+    def batches[T](items: Sequence[T], characters: int) -> Iterator[Sequence[T]]:
         nonlocal done
         size = max(1, min(BATCH, BATCH_CHARACTERS * len(items) // (characters or 1)))
         for start in range(0, len(items), size):

@@ -1,11 +1,8 @@
 """Length-sorted batches under a token budget, halved when the device runs out of memory."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 from engines.errors import InputError
-
-T = TypeVar("T")
 
 
 def token_batches(lengths: Sequence[int], budget: int, max_rows: int | None = None) -> Iterator[list[int]]:
@@ -24,7 +21,7 @@ def token_batches(lengths: Sequence[int], budget: int, max_rows: int | None = No
         start += size
 
 
-def map_batches(
+def map_batches[T](
     function: Callable[[list[int]], Sequence[T]],
     lengths: Sequence[int],
     budget: int,

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import torch
 from accelerate.utils import broadcast_object_list, wait_for_everyone
@@ -22,7 +22,6 @@ POOL_BATCHES = 128  # Rows are sorted within pools of this many batches, so that
 OUR_STATE = "checks.pt"
 
 Check = dict[str, float]
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -199,6 +198,6 @@ class _Watch(TrainerCallback):
         self.saved_at = time.monotonic()
 
 
-def _as_first_process(value: T) -> T:
+def _as_first_process[T](value: T) -> T:
     """Processes that decided for themselves could part ways, and wait for each other for ever."""
     return broadcast_object_list([value])[0]

@@ -28,7 +28,7 @@ class Evidence:
 
 
 def confidences(
-    scorer: "PairScorer", rows: Sequence[tuple[str, str, str, str]], on_batch: OnBatch = None
+    scorer: PairScorer, rows: Sequence[tuple[str, str, str, str]], on_batch: OnBatch = None
 ) -> list[float | None]:
     """`Sample.score` for each (question, reference, candidate, claimed label); None if too long to read whole."""
     found = weigh(scorer, [row[:3] for row in rows], on_batch)
@@ -36,7 +36,7 @@ def confidences(
 
 
 def weigh(
-    scorer: "PairScorer",
+    scorer: PairScorer,
     rows: Sequence[tuple[str, str, str]],
     on_batch: OnBatch = None,
     passes: Callable[[Evidence], bool] = lambda _: True,
@@ -66,7 +66,7 @@ def weigh(
     return [evidence(part, 1) if all(pair in known for pair in part) else None for part in parts]
 
 
-def read_whole(scorer: "PairScorer", pairs: Sequence[Pair], on_batch: OnBatch = None) -> dict[Pair, Sequence[float]]:
+def read_whole(scorer: PairScorer, pairs: Sequence[Pair], on_batch: OnBatch = None) -> dict[Pair, Sequence[float]]:
     """Entailment, neutral and contradiction for those (premise, hypothesis) pairs that the model can read uncut."""
     pairs = list(dict.fromkeys(pairs))
     if not pairs:

@@ -84,7 +84,7 @@ class Generator:
     # The form's template is handed the classes, which Django would otherwise call.
     do_not_call_in_templates = True
 
-    def __init__(self, toolbox: "Toolbox", model: str, values: dict[str, Any], seed: int = 0) -> None:
+    def __init__(self, toolbox: Toolbox, model: str, values: dict[str, Any], seed: int = 0) -> None:
         self.toolbox = toolbox
         self.model = model or self.default_model
         self.values: dict[str, Any] = {setting.name: setting.default for setting in self.settings} | values
@@ -98,7 +98,7 @@ class Generator:
         return [model or cls.default_model]
 
     @property
-    def decoder(self) -> "Decoder":
+    def decoder(self) -> Decoder:
         return self.toolbox.decoder(self.model)
 
     def propose(self, tasks: Sequence[Task], round_number: int) -> list[list[Proposal]]:

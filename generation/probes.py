@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from engines.decoding import Decoder
 
 
-def fluency(decoder: "Decoder", rows: Sequence[tuple[Task, str]], allowance: float) -> list[float]:
+def fluency(decoder: Decoder, rows: Sequence[tuple[Task, str]], allowance: float) -> list[float]:
     """How much likelier each candidate is than its reference, in nats, plus `allowance` for each changed sentence.
 
     A broken phrase or a foreign word costs far more than a different fact does.
@@ -29,7 +29,7 @@ def fluency(decoder: "Decoder", rows: Sequence[tuple[Task, str]], allowance: flo
     ]
 
 
-def unanswered(decoder: "Decoder", rows: Sequence[tuple[Task, str]]) -> list[float]:
+def unanswered(decoder: Decoder, rows: Sequence[tuple[Task, str]]) -> list[float]:
     """For each (task, text), the chance that the text leaves the question open."""
     prompts = [
         f"Question: {task.question}\nSentence: {text}\nDoes the sentence answer the question, yes or no?"
@@ -39,7 +39,7 @@ def unanswered(decoder: "Decoder", rows: Sequence[tuple[Task, str]]) -> list[flo
     return [(1 + math.tanh((against - favour) / 2)) / 2 for favour, against in zip(yes, no, strict=True)]
 
 
-def cores(decoder: "Decoder", tasks: Sequence[Task]) -> list[set[str]]:
+def cores(decoder: Decoder, tasks: Sequence[Task]) -> list[set[str]]:
     """The stems of each reference that answer its question. Long references often carry asides."""
     prompts = [f"{task.reference}\n\nAnswer this question about the text: {task.question}" for task in tasks]
     found = []

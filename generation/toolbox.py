@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from generation.evidence import SCREENING_MODEL
 
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from engines.decoding import Decoder
     from engines.scoring import PairScorer
 
-T = TypeVar("T")
 
 _loaded: dict[tuple[Any, ...], Any] = {}
 
@@ -24,14 +23,14 @@ class Toolbox:
     screening_model: str = SCREENING_MODEL
     on_batch: Callable[[int], None] | None = None  # Raises to stop the run.
 
-    def load(self, loader: Callable[..., T], name: str, *arguments: Any) -> T:
+    def load[T](self, loader: Callable[..., T], name: str, *arguments: Any) -> T:
         """`loader(folder, *arguments)`, called once."""
         key = (loader, name, *arguments)
         if key not in _loaded:
             _loaded[key] = loader(self.resolve(name), *arguments)
         return _loaded[key]
 
-    def decoder(self, name: str) -> "Decoder":
+    def decoder(self, name: str) -> Decoder:
         from engines.quantized import load_decoder
 
         decoder = self.load(load_decoder, name, self.cache)
@@ -39,7 +38,7 @@ class Toolbox:
         return decoder
 
     @property
-    def scorer(self) -> "PairScorer":
+    def scorer(self) -> PairScorer:
         from engines.scoring import PairScorer
 
         return self.load(PairScorer, self.screening_model)

@@ -14,6 +14,9 @@ class ReadOnlyAdmin(ModelAdmin):
     """A list of things that jobs and functions make, and no form edits."""
 
     actions = None
+    # Unfold's defaults have no annotations, so they would be typed as always empty.
+    actions_list: Any
+    list_before_template: Any
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

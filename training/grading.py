@@ -36,14 +36,14 @@ def grade(answers: Sequence[Answer], model: str = "", on_done: Callable[[int], N
     return Grading(grader.name, grader.profile.caveats, grader.grade(answers, on_done))
 
 
-def load_grader(name: str) -> "Grader":
+def load_grader(name: str) -> Grader:
     checkpoint = Checkpoint.objects.filter(name=name).only("folder").first()
     with _loading:  # Or each of the first requests would load a copy of its own.
         return _load(name, str(checkpoint.path) if checkpoint else starter_model())
 
 
 @lru_cache(maxsize=2)
-def _load(name: str, _version: str) -> "Grader":
+def _load(name: str, _version: str) -> Grader:
     folder = model_folder(name)
     from training.graders.grader import Grader
 

@@ -79,7 +79,7 @@ def agreement_blocks(views: Views, name: str, most: int | None, *, brief: bool =
     return [*blocks, _pairs(shown, scope, most)] if result["pair_count"] > 1 else blocks
 
 
-def _figure(result: "Agreement", key: str) -> Figure:
+def _figure(result: Agreement, key: str) -> Figure:
     return Figure(cast(dict[str, Estimate], result)[key], percent=key == "observed")
 
 
@@ -107,7 +107,7 @@ def _who(set_name: str, validators: list[str]) -> str:
     return ", ".join(validators) or "–" if len(validators) <= 3 else counted(len(validators), "validator")
 
 
-def _confusion(result: "Agreement", scope: dict[str, str]) -> Table:
+def _confusion(result: Agreement, scope: dict[str, str]) -> Table:
     doubts_last = sorted(enumerate(result["labels"]), key=lambda pair: pair[1]["label"] == DOUBTFUL)
     used = {at: row["label"] for at, row in doubts_last if row["verdicts"]}
     if result["pair_count"] == 1:
@@ -118,7 +118,7 @@ def _confusion(result: "Agreement", scope: dict[str, str]) -> Table:
     return Table("Confusion matrix", ["Verdict", *used.values()], rows, note, scope=scope)
 
 
-def _by_label(shown: dict[str, "Agreement"], scope: dict[str, str]) -> Table:
+def _by_label(shown: dict[str, Agreement], scope: dict[str, str]) -> Table:
     found = [{row["label"]: Figure(row["agreement"], True) for row in view["labels"]} for view in shown.values()]
     rows: list[list[Cell]] = [
         [row["label"], row["verdicts"], *(view.get(row["label"]) for view in found)]
@@ -129,7 +129,7 @@ def _by_label(shown: dict[str, "Agreement"], scope: dict[str, str]) -> Table:
     return Table("Agreement on each label", ["Label", "Verdicts", *shown], rows, note, scope=scope)
 
 
-def _pairs(shown: dict[str, "Agreement"], scope: dict[str, str], most: int | None) -> Table:
+def _pairs(shown: dict[str, Agreement], scope: dict[str, str], most: int | None) -> Table:
     result, *others = shown.values()
     header = ["Validator", "With", "Shared", COEFFICIENTS["observed"], COEFFICIENTS["cohen_kappa"]]
     sure = [{(pair["first"], pair["second"]): pair["cohen_kappa"] for pair in view["pairs"]} for view in others]

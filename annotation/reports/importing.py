@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
 from django.db.models import Q
@@ -32,7 +32,6 @@ from jobs.run import Cancelled, Run
 
 KIND = "import-judgments"
 BATCH = 1000
-T = TypeVar("T")
 
 
 def start_import(name: str, path: Path, *, datasets: Sequence[Dataset] = (), columns: Columns | None = None) -> Job:
@@ -68,7 +67,7 @@ def run_import(run: Run) -> Study:
         )
     try:
         return _store(run, table)
-    except (Exception, Cancelled, KeyboardInterrupt):
+    except Exception, Cancelled, KeyboardInterrupt:
         _erase_leftovers(run)
         raise
 
@@ -170,7 +169,7 @@ def _store_judgments(run: Run, table: LabelTable, items: dict[int, int], validat
             insert(Judgment, columns, rows)
 
 
-def _batches(run: Run, rows: Sequence[T], step: str) -> Iterator[Sequence[T]]:
+def _batches[T](run: Run, rows: Sequence[T], step: str) -> Iterator[Sequence[T]]:
     for start in range(0, len(rows), BATCH):
         run.progress(start, len(rows), step)
         yield rows[start : start + BATCH]

@@ -26,19 +26,19 @@ class SetRow(TypedDict):
 
 
 class Views(TypedDict):
-    with_doubts: "Agreement"
-    without_doubts: "Agreement | None"  # None when nobody doubted, as it would be the same.
+    with_doubts: Agreement
+    without_doubts: Agreement | None  # None when nobody doubted, as it would be the same.
 
 
 class Errors(TypedDict):
     samples: int  # drawn at random, with a claimed label, and resolved
     errors: int
-    rate: "Estimate"
+    rate: Estimate
     judgments: int
     unresolved: int
     picked: int
-    by_length: "list[Band]"
-    threshold: "Threshold | None"
+    by_length: list[Band]
+    threshold: Threshold | None
 
 
 class DatasetReport(TypedDict):

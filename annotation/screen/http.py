@@ -77,7 +77,7 @@ def bad_link(request: HttpRequest) -> Refused:
 def read_body(request: HttpRequest) -> dict[str, Any]:
     try:
         body = json.loads(request.body)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError("The request is not JSON.") from None
     if not isinstance(body, dict):
         raise InputError("The request must be a JSON object.")
@@ -94,7 +94,7 @@ def read_list(body: dict[str, Any], name: str) -> list[Any]:
 def read_time(milliseconds: Any) -> datetime:
     try:
         return datetime.fromtimestamp(milliseconds / 1000, UTC)
-    except (TypeError, ValueError, OverflowError, OSError):
+    except TypeError, ValueError, OverflowError, OSError:
         raise InputError("A time must be a number of milliseconds since 1970.") from None
 
 

@@ -15,7 +15,7 @@ DOMINANT_SHARE = 0.85
 FEW_ITEMS = 20
 
 
-def conclude(result: "Agreement") -> str:
+def conclude(result: Agreement) -> str:
     observed = result["observed"]
     if observed["value"] is None:
         return "No sample has verdicts from two validators, so agreement cannot be measured."

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 DOUBTFUL = "doubtful"
 RULING, MAJORITY, DAWID_SKENE = "ruling", "majority", "dawid-skene"
@@ -13,9 +13,6 @@ MODEL_MIN_VERDICTS = 3
 # The model's label must be twice as likely as not; anything closer is a tie.
 MODEL_MIN_PROBABILITY = 2 / 3
 
-Item = TypeVar("Item", bound=Hashable)
-Validator = TypeVar("Validator", bound=Hashable)
-
 
 class Decision(NamedTuple):
     label: str | None  # None: unresolved
@@ -23,13 +20,13 @@ class Decision(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Consensus(Generic[Item, Validator]):
+class Consensus[Item: Hashable, Validator: Hashable]:
     decisions: dict[Item, Decision]
     # The estimated chance that a validator's verdict is right, for those in the Dawid-Skene model.
     reliability: dict[Validator, float]
 
 
-def consensus(
+def consensus[Item: Hashable, Validator: Hashable](
     verdicts: Iterable[tuple[Item, Validator, str]],
     rulings: Mapping[Item, str] | None = None,
     *,

@@ -1,12 +1,8 @@
 """Dawid and Skene's model (1979): each validator has a confusion matrix, fitted by EM."""
 
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
 
 import numpy as np
-
-Item = TypeVar("Item", bound=Hashable)
-Validator = TypeVar("Validator", bound=Hashable)
 
 # Every validator starts with two right verdicts and one wrong one for each true label. Without
 # this, someone with a handful of verdicts is fitted as infallible and outvotes everybody.
@@ -15,7 +11,7 @@ MAX_ROUNDS = 200
 TOLERANCE = 1e-5
 
 
-def fit(
+def fit[Item: Hashable, Validator: Hashable](
     verdicts: Sequence[tuple[Item, Validator, str]],
 ) -> tuple[dict[Item, tuple[str, float]], dict[Validator, float]]:
     """Return each item's likeliest label with its probability, and each validator's accuracy."""

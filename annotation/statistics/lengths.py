@@ -105,6 +105,6 @@ def _gains(errors: Floats, sizes: Floats) -> Floats:
     return np.where(errors_above / above > errors_below / below, gain, 0.0)
 
 
-def _fit(errors: Floats, size: Floats) -> Floats:
+def _fit(errors: Floats, size: Floats | float) -> Floats:
     fine = size - errors
     return errors * np.log(np.maximum(errors, 1) / size) + fine * np.log(np.maximum(fine, 1) / size)

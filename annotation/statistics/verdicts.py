@@ -29,7 +29,7 @@ class Verdicts:
         validators: Sequence[str],
         labels: Sequence[str],
         questions: Sequence[Any] | None = None,
-    ) -> "Verdicts":
+    ) -> Verdicts:
         """Encode parallel columns. Without questions, every item stands alone."""
         item, _ = _encode(items)
         validator, validator_names = _encode(validators)
@@ -37,7 +37,7 @@ class Verdicts:
         question = item if questions is None else _encode(questions)[0]
         return cls(item, validator, label, question, validator_names, label_names)
 
-    def without(self, label: str) -> "Verdicts":
+    def without(self, label: str) -> Verdicts:
         """Return the verdicts that gave another label."""
         if label not in self.labels:
             return self

@@ -139,7 +139,7 @@ def _listed_options(cell: Any) -> list[str]:
     """In a flat file the options are a JSON list, in which a blank one still takes its letter."""
     try:
         options = json.loads(cell_text(cell))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         options = [text for text, _ in split_references(cell)]
     if not isinstance(options, list) or len(options) < 2:
         raise InputError('the options must be a list, such as ["one", "two"].')

@@ -140,7 +140,7 @@ def _write_parquet(path: Path, names: list[str], rows: Rows) -> None:
         if kinds == {bool} or (kinds and kinds <= {int, float}):
             try:
                 return pa.array(cells)
-            except (OverflowError, pa.ArrowInvalid):
+            except OverflowError, pa.ArrowInvalid:
                 pass  # A number beyond 64 bits survives as text.
         return pa.array([None if cell is None else _text(cell) for cell in cells], pa.string())
 

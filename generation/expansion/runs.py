@@ -80,7 +80,7 @@ def _expand(run: Run) -> Dataset:
     return publish(run, dataset, summary={"notes": _notes(selection, counts, dataset.settings)})
 
 
-def _tally(expansion: "Expansion", wanted: int) -> dict[str, int]:
+def _tally(expansion: Expansion, wanted: int) -> dict[str, int]:
     question, added, context = expansion
     spans = sum(map(is_span, context.references))
     gold = gold_titles(question.extra)
@@ -95,7 +95,7 @@ def _tally(expansion: "Expansion", wanted: int) -> dict[str, int]:
     }
 
 
-def _store(dataset: Dataset, expansions: list["Expansion"]) -> None:
+def _store(dataset: Dataset, expansions: list[Expansion]) -> None:
     titled = [(one.question.passage.title if one.question.passage else "", one.context.text) for one in expansions]
     passages = [(Passage.hash_of(*one), *one, "[]") for one in titled]
     insert(Passage, "hash title text links", passages, skip_known=True)

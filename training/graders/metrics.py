@@ -32,7 +32,7 @@ class Verdicts:
     questions: np.ndarray  # Rows of one question share a number.
 
     @classmethod
-    def of(cls, labels: Sequence[bool], grades: Sequence[Grade], questions: Sequence[Hashable]) -> "Verdicts":
+    def of(cls, labels: Sequence[bool], grades: Sequence[Grade], questions: Sequence[Hashable]) -> Verdicts:
         numbers = {question: number for number, question in enumerate(dict.fromkeys(questions))}
         return cls(
             np.array(labels, dtype=bool),

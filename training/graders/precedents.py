@@ -20,7 +20,7 @@ from training.snapshots.keys import digest, sample_key
 FILE = "precedents.npz"
 FEWEST_ANSWERS = 10
 # Chosen by cross-validation on the training rows of SciEntsBank and SAF.
-INVERSE_PENALTY, CONSTANT = 10.0, 0.5
+PENALTY, CONSTANT = 0.1, 0.5
 IGNORED = (1.0, 0.0, 0.0, 0.0)
 
 Questions = Mapping[int, Sequence[Labelled]]
@@ -48,7 +48,7 @@ class Precedents:
 
         rows = [row for own in questions.values() for row in own]
         # No feature is shared between questions, so one fit is a separate one for each.
-        columns, model = DictVectorizer(), LogisticRegression(C=INVERSE_PENALTY, fit_intercept=False, max_iter=1000)
+        columns, model = DictVectorizer(), LogisticRegression(alpha=PENALTY, fit_intercept=False, max_iter=1000)
         model.fit(columns.fit_transform(_features(row.answer) for row in rows), [row.correct for row in rows])
         weights = dict(zip(columns.feature_names_, model.coef_[0].tolist(), strict=True))
         return cls(weights, learn_meanings(questions, embed))
@@ -61,7 +61,8 @@ class Precedents:
             weights = dict(zip(stored["keys"].tolist(), stored["weights"].tolist(), strict=True))
             if "questions" not in stored:  # The terms alone, with one trust for all questions.
                 return cls(weights, trust=dict.fromkeys(weights, stored["trust"]))
-            questions, meanings = stored["questions"].tolist(), map(Meaning, stored["centres"], stored["directions"])
+            questions = stored["questions"].tolist()
+            meanings = map(Meaning, stored["centres"], stored["directions"], strict=True)
             return cls(weights, *(dict(zip(questions, each, strict=True)) for each in (meanings, stored["trust"])))
 
     def write(self, folder: Path) -> None:
@@ -87,7 +88,7 @@ class Precedents:
             return signals
         vectors = embed([answer.candidate for answer in answers])
         meanings = [self.meanings[question_key(answer)] for answer in answers]
-        return np.c_[signals, list(map(Meaning.odds, meanings, vectors))]
+        return np.c_[signals, list(map(Meaning.odds, meanings, vectors, strict=True))]
 
     def adjusted(self, answers: Sequence[Answer], odds: Sequence[float], embed: Embed) -> np.ndarray:
         """The grader's log-odds, changed for the answers whose questions have precedents."""

@@ -1,7 +1,5 @@
 """Which grader serves, and how graders have scored. A grader itself is a checkpoint."""
 
-from __future__ import annotations
-
 from django.conf import settings
 from django.db import models
 from django.urls import reverse

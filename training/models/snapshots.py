@@ -1,7 +1,5 @@
 """Frozen training sets, and the record of which side each piece of text belongs to."""
 
-from __future__ import annotations
-
 from django.db import models
 from django.urls import reverse
 

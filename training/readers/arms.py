@@ -39,7 +39,7 @@ class Arm:
     grades: Sequence[Grade] = ()
 
     @classmethod
-    def at_random(cls, contexts: str, examples: Sequence[Example], seed: int) -> "Arm":
+    def at_random(cls, contexts: str, examples: Sequence[Example], seed: int) -> Arm:
         return cls(RANDOM, contexts, "", examples, random_spans(examples, seed))
 
     @property
@@ -97,7 +97,7 @@ def parts_from(rows: Sequence[Any]) -> Parts:
 
 
 def read(
-    run: Run, reader: "Reader", ways: Sequence[tuple[Sequence[Example], str]], parts: Parts
+    run: Run, reader: Reader, ways: Sequence[tuple[Sequence[Example], str]], parts: Parts
 ) -> list[list[Prediction]]:
     """The predictions for each of `ways`: the same questions in some contexts, and a reading.
 

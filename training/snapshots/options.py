@@ -1,7 +1,5 @@
 """The choices that shape a snapshot. They travel as job parameters and are stored with it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any

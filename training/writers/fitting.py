@@ -1,7 +1,7 @@
 """What the two recipes share: running the loop with a validation loss, and saving the result."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -11,12 +11,11 @@ from engines.training import Schedule, fit
 from jobs.run import Run
 from training.recipes.recipe import Order
 
-T = TypeVar("T")
 CHECKS_PER_EPOCH = 2
 PATIENCE = 3
 
 
-def fit_writer(
+def fit_writer[T](
     run: Run,
     order: Order,
     network: torch.nn.Module,

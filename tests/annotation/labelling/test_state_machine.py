@@ -23,7 +23,7 @@ verdicts = st.sampled_from(["correct", "incorrect", "doubtful"])
 class Labelling(RuleBasedStateMachine):
     @initialize(pool=st.booleans())
     def create(self, pool):
-        self.savepoint = transaction.savepoint()
+        self.savepoint = transaction.savepoint_create()
         gold = {"gold": make_gold(2), "checks": 1, "check_every": 3}
         self.study = make_pool(4, validators=["A", "B", "C"], overlap=2, **gold) if pool else make_study(5, **gold)
         self.people = list(self.study.participants.order_by("pk"))

@@ -10,7 +10,7 @@ def test_without_a_prior_it_is_ordinary_logistic_regression():
     draw = np.random.default_rng(0)
     features = draw.normal(size=(300, 3))
     labels = draw.random(300) < blend.sigmoid(features @ [2, -1, 0])
-    expected = LogisticRegression(C=0.5, fit_intercept=False).fit(features, labels).coef_[0]
+    expected = LogisticRegression(alpha=2, fit_intercept=False).fit(features, labels).coef_[0]
     assert blend.fit_logistic(features, labels, np.zeros(3), penalty=2) == pytest.approx(expected, abs=0.01)
 
 
