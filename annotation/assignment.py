@@ -72,6 +72,7 @@ def _check_is_due(participant: Participant, place: int) -> bool:
     if not every:
         return False
     block, offset = divmod(place, every)
+    # Another algorithm would move the checks of studies that are under way.
     digest = salted_hmac("annotation.checks", f"{participant.key}:{block}", algorithm="sha1").digest()
     return offset == int.from_bytes(digest) % every
 
