@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from engines.encoder import project_distances
 from engines.int8 import Int8Linear, linear_layers, suits
 from engines.training import Schedule
 
@@ -42,6 +43,7 @@ def adapting(model: Any, schedule: Schedule) -> Iterator[torch.optim.Optimizer]:
     lower, upper = linear_layers(layers[:first]), linear_layers(layers[first:])
     model.base_model.requires_grad_(False)
     head = [weights for weights in model.parameters() if weights.requires_grad]
+    project_distances(model, layers[:first])
     for parent, name, layer in lower:
         setattr(parent, name, Int8Linear(layer) if suits(layer) else layer)
     for parent, name, layer in upper:
@@ -57,5 +59,7 @@ def adapting(model: Any, schedule: Schedule) -> Iterator[torch.optim.Optimizer]:
     )
     for parent, name, layer in upper:
         layer.weight.data += getattr(parent, name).change()
+    for module in layers.modules():
+        vars(module).pop("projected_distances", None)
     for parent, name, layer in lower + upper:
         setattr(parent, name, layer)

@@ -5,7 +5,7 @@ first token, which is all that the head reads, and DeBERTa scores only the dista
 batch instead of all 512. Any other architecture takes the library's path.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -50,15 +50,20 @@ def freeze_for_scoring(model: Any, device: torch.device) -> Any:
     if not is_known(model.config):
         return model
     encoder = model.base_model.encoder
-    if model.config.model_type == "deberta-v2":
-        table = encoder.get_rel_embedding()
-        for own in (layer.attention.self for layer in encoder.layer):
-            own.projected_distances = own.key_proj(table), own.query_proj(table)
+    project_distances(model, encoder.layer)
     quantize(encoder)
     if has_fast_bf16(device):
         for _, _, layer in linear_layers(encoder):
             layer.to(torch.bfloat16)
     return model
+
+
+def project_distances(model: Any, frozen_layers: Iterable[Any]) -> None:
+    """Keep DeBERTa's table of distances as each of these layers' keys and queries, which no batch changes."""
+    if model.config.model_type == "deberta-v2":
+        table = model.base_model.encoder.get_rel_embedding()
+        for own in (layer.attention.self for layer in frozen_layers):
+            own.projected_distances = own.key_proj(table), own.query_proj(table)
 
 
 def is_known(config: Any) -> bool:

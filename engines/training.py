@@ -18,7 +18,7 @@ from engines.errors import InputError
 
 SAVE_EVERY_SECONDS = 180.0
 LOSS_POINTS = 150
-POOL_BATCHES = 128  # Rows are sorted within pools of this many batches, so that each epoch pairs them anew.
+POOL_BATCHES = 512  # Rows are sorted within pools of this many batches, so that each epoch pairs them anew.
 OUR_STATE = "checks.pt"
 
 Check = dict[str, float]

@@ -6,6 +6,7 @@ from engines import encoder, int8
 from engines.adapters import adapting
 from engines.devices import has_fast_bf16
 from engines.training import Schedule
+from tests.tiny_models import DEBERTA_V3
 
 BATCH = {"input_ids": torch.arange(3, 27).view(2, 12), "attention_mask": torch.ones(2, 12, dtype=torch.long)}
 
@@ -40,9 +41,11 @@ def test_eight_bits_survive_a_huge_activation_and_a_huge_neighbour(dtype):
     assert error(*(torch.autograd.grad(outputs, inputs, gradient)[0] for outputs in (ours, exact))) < 0.03
 
 
-def test_what_adapters_learn_is_folded_into_the_upper_layers_alone():
+@pytest.mark.parametrize("kind", ["bert", "deberta-v2"])
+def test_what_adapters_learn_is_folded_into_the_upper_layers_alone(kind):
     sizes = {"hidden_size": 16, "num_hidden_layers": 8, "num_attention_heads": 2, "intermediate_size": 32}
-    config = AutoConfig.for_model("bert", vocab_size=50, initializer_range=0.2, **sizes)
+    options = DEBERTA_V3 if kind == "deberta-v2" else {}
+    config = AutoConfig.for_model(kind, vocab_size=50, initializer_range=0.2, **sizes, **options)
     model = AutoModelForSequenceClassification.from_config(config).eval()
     before = {name: weights.clone() for name, weights in model.state_dict().items()}
 
@@ -55,3 +58,7 @@ def test_what_adapters_learn_is_folded_into_the_upper_layers_alone():
     assert model.state_dict().keys() == before.keys()
     changed = {name for name, weights in model.state_dict().items() if not weights.equal(before[name])}
     assert {name.split(".")[3] for name in changed if ".layer." in name} == set("234567")
+
+    for weights in model.parameters():  # As a later stage that trains every layer would.
+        weights.data *= 1.5
+    torch.testing.assert_close(model(**BATCH).logits, encoder.pair_logits(model, BATCH), atol=1e-4, rtol=1e-4)
