@@ -60,7 +60,10 @@ class PairScorer:
         batch = {}
         for key in rows[0]:
             filler = self.tokenizer.pad_token_id if key == "input_ids" else 0
-            batch[key] = torch.tensor([row[key] + [filler] * (length - len(row[key])) for row in rows])
+            ids = np.full((len(rows), length), filler, dtype=np.int64)
+            for padded, row in zip(ids, rows, strict=True):
+                padded[: len(row[key])] = row[key]
+            batch[key] = torch.from_numpy(ids)
         return batch
 
     def logits(self, pairs: Sequence[Pair], on_batch: OnBatch = None) -> np.ndarray:
