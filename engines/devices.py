@@ -4,6 +4,9 @@ import os
 
 import torch
 
+# cuDNN's attention builds a plan for each new shape, and batches that are sorted by length seldom repeat one.
+torch.backends.cuda.enable_cudnn_sdp(False)
+
 
 def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
