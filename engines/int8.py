@@ -102,4 +102,12 @@ class _Product(torch.autograd.Function):
     @staticmethod
     @torch.amp.custom_bwd(device_type="cpu")
     def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return context.transposed.times(gradients[0]), None
+        """A row of the batch whose gradient is zero costs nothing."""
+        (gradient,), matrix = gradients, context.transposed
+        live = torch.linalg.vector_norm(gradient, dim=tuple(range(1, gradient.dim()))).nonzero().flatten()
+        if len(live) == len(gradient):
+            return matrix.times(gradient), None
+        passed = gradient.new_zeros(*gradient.shape[:-1], len(matrix.scales))
+        if len(live):
+            passed.index_copy_(0, live, matrix.times(gradient.index_select(0, live)).to(passed.dtype))
+        return passed, None

@@ -62,3 +62,17 @@ def test_what_adapters_learn_is_folded_into_the_upper_layers_alone(kind):
     for weights in model.parameters():  # As a later stage that trains every layer would.
         weights.data *= 1.5
     torch.testing.assert_close(model(**BATCH).logits, encoder.pair_logits(model, BATCH), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize("live", [[], [2], [0, 3]])
+def test_rows_without_a_gradient_leave_the_others_theirs(live):
+    layer = torch.nn.Linear(256, 512)
+    if not int8.suits(layer):
+        pytest.skip("This processor multiplies in another format.")
+    inputs, gradient = torch.randn(4, 3, 256, requires_grad=True), torch.randn(4, 3, 512)
+    kept = torch.zeros(4, 1, 1).index_fill_(0, torch.tensor(live, dtype=torch.long), 1)
+    quick = int8.Int8Linear(layer, for_training=True)
+
+    (whole,), (part,) = (torch.autograd.grad(quick(inputs), inputs, each) for each in (gradient, gradient * kept))
+
+    torch.testing.assert_close(part, whole * kept)

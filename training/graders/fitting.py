@@ -15,6 +15,7 @@ from engines.adapters import adapting
 from engines.batching import token_batches
 from engines.encoder import is_known, pair_logits
 from engines.graphs import Replayed
+from engines.int8 import Int8Linear
 from engines.scoring import BATCH_TOKENS, PairScorer, padded_length
 from engines.training import Check, Schedule, fit
 from training.graders.grader import log_odds
@@ -25,6 +26,7 @@ OnPoint = Callable[[str, int, float], None]
 
 # A batch with more tokens is computed twice: 16 long answers would take over 10 GB at once.
 TOKENS_AT_ONCE = {"cpu": 4096, "cuda": 16384}
+ALWAYS_LEARNED = 0.25  # A row whose probability is this far from its label is never left out of the backward pass.
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class PairNetwork(torch.nn.Module):
         super().__init__()
         self.model, self.positive = model, positive
         recordable = model.device.type == "cuda" and is_known(model.config)
+        self.skips_rows = any(isinstance(module, Int8Linear) for module in model.modules())
         self.replayed = Replayed(PairLoss(model, positive)) if recordable else None
 
     def forward(self, batch: dict[str, torch.Tensor], labels: torch.Tensor) -> dict[str, torch.Tensor]:
@@ -66,7 +69,20 @@ class PairNetwork(torch.nn.Module):
         for rows in token_batches(lengths, min(BATCH_TOKENS[labels.device.type], at_once)):
             logits.append(run(self.model, {key: ids[rows, : lengths[rows[0]]] for key, ids in batch.items()}))
             order += rows
-        return _loss(torch.cat(logits), self.positive, labels[order])
+        joined = torch.cat(logits)
+        if self.skips_rows:
+            errors = (log_odds(joined.detach(), self.positive).sigmoid() - labels[order]).abs()
+            joined.register_hook(drawn_weights(errors)[:, None].mul)
+        return _loss(joined, self.positive, labels[order])
+
+
+def drawn_weights(errors: torch.Tensor) -> torch.Tensor:
+    """0 for most rows that the model has right already, and more for the rest, so that the mean gradient is kept.
+
+    A row's gradient is in proportion to its error, and so is its chance (Katharopoulos and Fleuret, 2018).
+    """
+    chances = (errors / ALWAYS_LEARNED).clamp(max=1)
+    return torch.where(torch.rand_like(chances) >= chances, 0.0, 1 / chances)
 
 
 def _loss(logits: torch.Tensor, positive: int, labels: torch.Tensor) -> torch.Tensor:
