@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Label Studio pins numpy 2.2, which has no build for a later Python.
+LABEL_STUDIO_PYTHON ?= python3.13
 BIN := .venv/bin
 PEERS ?= $(shell $(BIN)/python -c "import platformdirs; print(platformdirs.user_cache_path('answerlab') / 'peers')")
 
@@ -34,4 +36,4 @@ bench: install
 
 peers: install
 	$(PYTHON) -m venv "$(PEERS)/potato" && "$(PEERS)/potato/bin/pip" install --quiet potato-annotation==2.12.1
-	$(PYTHON) -m venv "$(PEERS)/label-studio" && "$(PEERS)/label-studio/bin/pip" install --quiet label-studio==1.23.2
+	$(LABEL_STUDIO_PYTHON) -m venv --clear "$(PEERS)/label-studio" && "$(PEERS)/label-studio/bin/pip" install --quiet label-studio==1.23.2
