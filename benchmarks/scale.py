@@ -2,6 +2,7 @@
 
 import csv
 import html
+import os
 import random
 import re
 import statistics
@@ -68,6 +69,8 @@ def load(site, count):
 def start(args, folder):
     """Each has 1,000 samples, has been started before, and has served one page when its memory is read."""
     ours, theirs = [], []
+    # pip compiled the peer. Without this, our source would be compiled again at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with Site(folder / "start") as site:
         load(site, 1000)
         for attempt in range(4):
