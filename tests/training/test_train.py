@@ -10,6 +10,7 @@ from jobs.curves import curves_of
 from tests.tiny_models import tiny_encoder
 from tests.training.cast import QUICK, colours
 from tests.training.snapshots.cast import judge
+from training.graders.fitting import fit_pairs
 from training.grading import Answer, grade
 from training.registry import serving
 from training.snapshots.building import start_snapshot
@@ -48,6 +49,22 @@ def test_a_grader_tested_on_new_answers_keeps_precedents_for_its_questions(train
 
     grades = grade([Answer(["light"], word, question.text) for word in ("zzzq", "zzzx")], "tuned").grades
     assert [each.verdict for each in grades] == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize("patience", [0, 3])
+def test_few_rows_are_checked_unless_the_checks_choose_the_weights(train, monkeypatch, patience):
+    checked = []
+
+    def fit(scorer, lesson, *rest):
+        checked.append(len(lesson.checked))
+        return fit_pairs(scorer, lesson, *rest)
+
+    monkeypatch.setattr("training.graders.tuning.fit_pairs", fit)
+    monkeypatch.setattr("training.recipes.contextual.PLOTTED_ROWS", 5)
+    train(data=[colours(questions=300)], epochs=0.1, patience=patience)
+
+    assert checked == [60 if patience else 5]
+    assert grade([RED], "tuned").caveats == []  # Calibration has all 60 either way.
 
 
 def test_simulated_verdicts_are_owned_up_to_by_later_graders_too(train):

@@ -10,7 +10,7 @@ from engines.scoring import PairScorer
 from engines.training import Schedule
 from jobs.run import Run
 from training.evaluation.rows import snapshot_rows
-from training.graders.answers import Labelled
+from training.graders.answers import Labelled, drawn
 from training.graders.calibration import settle
 from training.graders.grader import Grader
 from training.graders.profile import Profile
@@ -23,6 +23,7 @@ from training.snapshots.building import resolve_snapshot
 
 # The shares of training rows that lose their context, and their question too, as many real answers come without.
 WITHOUT_CONTEXT, WITHOUT_QUESTION = 0.3, 0.1
+PLOTTED_ROWS = 100  # Without patience, the checks choose nothing and only draw a curve.
 
 
 def train(run: Run, order: Order) -> dict[str, Any]:
@@ -45,7 +46,7 @@ def train(run: Run, order: Order) -> dict[str, Any]:
     checks = tune(
         grader,
         [_thinned(row, draw.random()) for row in rows],
-        validation,
+        validation if settings["patience"] else drawn(validation, PLOTTED_ROWS),
         Schedule.pick(settings, checks_per_epoch=2),
         order.scratch,
         lambda done, total: run.progress(done, total, "Training"),
