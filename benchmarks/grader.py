@@ -13,10 +13,14 @@ from pathlib import Path
 
 from benchmarks.graded import read_graded
 
-# The rows drawn at --scale 1: all of SciEntsBank and SAF. The snapshot keeps a twelfth of them from training.
+# The rows drawn at --scale 1: all of SciEntsBank and SAF.
 TRAINED = {"mrpc": 2000, "paws": 6000, "scientsbank": 4969, "evouna": 450, "beetle": 200, "saf": 1475}
-# SAF's answers are five times as long as the others. The model reads a part of them, and the precedents all.
-SAF_READ, ALSO_READ = 0.2, 1.5
+# The snapshot's shares, and how often the model reads a public set and each of --also. Precedents read every row.
+# SAF's answers are five times as long as the others.
+EPOCHS = {
+    "long": ((92, 1, 7), {"saf": 0.2}, 1.5),
+    "short": ((94, 1, 5), {"paws": 0.85, "scientsbank": 0.5, "evouna": 0.5, "saf": 0.05}, 1),
+}
 TESTED = {
     "scientsbank-unseen-answers": None,
     "scientsbank-unseen-questions": None,
@@ -32,6 +36,7 @@ def add_arguments(parser):
     parser.add_argument("--home", type=Path, required=True, help="an ANSWERLAB_HOME that keeps the grader")
     parser.add_argument("--name", default="contextual", help="of the grader")
     parser.add_argument("--scale", type=float, default=1.0, help="draw this many times the usual rows")
+    parser.add_argument("--epoch", choices=EPOCHS, default="long", help="how much of the drawn rows the model reads")
     parser.add_argument("--also", nargs="*", default=[], metavar="DATASET", help="of that home, to train on too")
     parser.add_argument("--tests", nargs="*", default=list(TESTED), help="public test sets, or datasets of that home")
     parser.add_argument("--test-rows", type=int, help="the most rows of each public test set")
@@ -70,9 +75,11 @@ def as_record(row):
 def main(args):
     home, snapshot = Home(args.home, args.data), f"{args.name}-data"
     datasets = {name: home.load(name, round(rows * args.scale)) for name, rows in TRAINED.items()}
-    split = ["--split", "answers", "--shares", 92, 1, 7]
+    shares, read, also_read = EPOCHS[args.epoch]
+    split = ["--split", "answers", "--shares", *shares]
     home.run("snapshot", snapshot, "--from", *datasets.values(), *args.also, *split, exists_ok=True)
-    mix = ", ".join([f"{datasets['saf']}={SAF_READ}", *(f"{name}={ALSO_READ}" for name in args.also)])
+    passes = {datasets[name]: share for name, share in read.items()} | dict.fromkeys(args.also, also_read)
+    mix = ", ".join(f"{name}={share}" for name, share in passes.items())
     options = ["--data", snapshot, "--name", args.name, "--epochs", 1, "--mix", mix, *shlex.split(args.train)]
     home.run("train", "contextual", *options, exists_ok=True)
     for test in args.tests:
