@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from engines.encoder import project_distances
-from engines.int8 import Int8Linear, linear_layers, suits
+from engines.int8 import Int8Linear, Rounded, linear_layers, suits, through
 from engines.training import Schedule
 
 RANK, GAIN = 16, 2.0
@@ -27,8 +27,8 @@ class Adapted(nn.Module):
         self.down = nn.Linear(layer.in_features, RANK, bias=False, device=layer.weight.device)
         self.up = nn.Parameter(layer.weight.new_zeros(RANK, layer.out_features))
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        outputs = self.frozen(inputs)
+    def forward(self, inputs: Tensor, rounded: Rounded | None = None) -> Tensor:
+        outputs = through(self.frozen, rounded or Rounded(inputs))
         return outputs.flatten(0, -2).addmm(self.down(inputs).flatten(0, -2), self.up, alpha=GAIN).view_as(outputs)
 
     def change(self) -> Tensor:

@@ -15,7 +15,7 @@ from torch.nn.functional import scaled_dot_product_attention
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from engines.devices import has_fast_bf16
-from engines.int8 import linear_layers, quantize
+from engines.int8 import Rounded, linear_layers, quantize, through
 
 
 def pair_logits(model: Any, batch: Mapping[str, Tensor]) -> Tensor:
@@ -93,12 +93,12 @@ def _states(base: Any, batch: Mapping[str, Tensor], depth: int) -> Tensor:
 
     for layer in base.encoder.layer[:depth]:
         kept = 1 if layer is base.encoder.layer[-1] else length
-        own = layer.attention.self
+        own, shared = layer.attention.self, Rounded(hidden)
+        parts = (own.query, own.key, own.value) if distances is None else (own.query_proj, own.key_proj, own.value_proj)
+        query, key, value = (split(through(part, shared)) for part in parts)
         if distances is None:
-            query, key, value = split(own.query(hidden)), split(own.key(hidden)), split(own.value(hidden))
             scale, bias = query.shape[-1] ** -0.5, mask
         else:
-            query, key, value = (split(part(hidden)) for part in (own.query_proj, own.key_proj, own.value_proj))
             scale, (as_keys, as_queries) = (3 * query.shape[-1]) ** -0.5, _projected(base.encoder, own, distances)
             to_position = _by_distance(query, split(as_keys[1:]) * scale)
             from_position = _by_distance(key, split(as_queries[:-1].flip(0)) * scale)

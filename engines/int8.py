@@ -4,7 +4,7 @@ Plain int8 costs DeBERTa points of accuracy, because a few huge activations set 
 Here each token has its own scale, and a rotation first spreads those few over their neighbours.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import torch
@@ -57,25 +57,43 @@ def _rotated(rows: Tensor) -> tuple[Tensor, Tensor]:
     return turned, peak.clamp_min_(1e-30)
 
 
+class Rounded:
+    """Rows in 8 bits. Layers that read the same input can share one, which rounds when the first of them asks."""
+
+    def __init__(self, rows: Tensor) -> None:
+        self.rows = rows
+
+    @cached_property
+    def steps_and_peaks(self) -> tuple[Tensor, Tensor]:
+        turned, peak = _rotated(self.rows)
+        # Casting cuts off the fraction, so adding a half rounds. By way of int16 it is three times as fast.
+        torch.addcmul(turned.new_full(turned.shape[1:], INPUT_ZERO + 0.5), turned, INPUT_STEPS / peak, out=turned)
+        return turned.to(torch.int16).to(torch.uint8), peak
+
+
+def through(layer: nn.Module, inputs: Rounded) -> Tensor:
+    """The output of a plain linear layer, of one in 8 bits, or of an adapted one."""
+    return layer(inputs.rows) if isinstance(layer, nn.Linear) else layer(inputs.rows, inputs)
+
+
 class _Matrix:
-    def __init__(self, weight: Tensor) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
         turned, peak = _rotated(weight)
         self.packed = torch.ops.onednn.qlinear_prepack(turned.mul_(WEIGHT_STEPS / peak).round_().to(torch.int8), None)
-        self.scales = peak.flatten() / WEIGHT_STEPS
+        self.scales, self.bias = peak.flatten() / WEIGHT_STEPS, bias
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
 
-    def times(self, inputs: Tensor) -> Tensor:
-        """inputs @ weight.T, in the number format that a linear layer would give."""
+    def times(self, inputs: Rounded) -> Tensor:
+        """inputs @ weight.T + bias, in the number format that a linear layer would give."""
         dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else torch.float32
-        turned, peak = _rotated(inputs)
-        # Casting cuts off the fraction, so adding a half rounds. By way of int16 it is three times as fast.
-        steps = turned.mul_(INPUT_STEPS / peak).add_(INPUT_ZERO + 0.5).to(torch.int16).to(torch.uint8)
+        steps, peak = inputs.steps_and_peaks
         product = torch.ops.onednn.qlinear_pointwise(
             *(steps, 1 / INPUT_STEPS, INPUT_ZERO),
             *(self.packed, self.scales, self.zeros),
             *(None, 1.0, 0, dtype, "none", [], ""),
         )
-        return product.mul_(peak.to(dtype)).view(*inputs.shape[:-1], -1)
+        torch.addcmul(self.bias.to(dtype), product, peak.to(dtype), out=product)
+        return product.view(*inputs.rows.shape[:-1], -1)
 
 
 class Int8Linear(nn.Module):
@@ -83,31 +101,30 @@ class Int8Linear(nn.Module):
 
     def __init__(self, layer: nn.Linear, *, for_training: bool = False) -> None:
         super().__init__()
-        self.bias = layer.bias.detach()
-        self.matrix = _Matrix(layer.weight.detach())
-        self.transposed = _Matrix(layer.weight.detach().T) if for_training else None
+        weight = layer.weight.detach()
+        self.matrix = _Matrix(weight, layer.bias.detach())
+        self.transposed = _Matrix(weight.T, weight.new_zeros(layer.in_features)) if for_training else None
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        return _Product.apply(inputs, self)
+    def forward(self, inputs: Tensor, rounded: Rounded | None = None) -> Tensor:
+        return _Product.apply(inputs, rounded or Rounded(inputs), self)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
     @torch.amp.custom_fwd(device_type="cpu")
-    def forward(context: Any, inputs: Tensor, layer: Int8Linear) -> Tensor:
+    def forward(context: Any, inputs: Tensor, rounded: Rounded, layer: Int8Linear) -> Tensor:
         context.transposed = layer.transposed
-        product = layer.matrix.times(inputs)
-        return product.add_(layer.bias.to(product.dtype))
+        return layer.matrix.times(rounded)
 
     @staticmethod
     @torch.amp.custom_bwd(device_type="cpu")
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
         """A row of the batch whose gradient is zero costs nothing."""
         (gradient,), matrix = gradients, context.transposed
         live = torch.linalg.vector_norm(gradient, dim=tuple(range(1, gradient.dim()))).nonzero().flatten()
         if len(live) == len(gradient):
-            return matrix.times(gradient), None
+            return matrix.times(Rounded(gradient)), None, None
         passed = gradient.new_zeros(*gradient.shape[:-1], len(matrix.scales))
         if len(live):
-            passed.index_copy_(0, live, matrix.times(gradient.index_select(0, live)).to(passed.dtype))
-        return passed, None
+            passed.index_copy_(0, live, matrix.times(Rounded(gradient.index_select(0, live))).to(passed.dtype))
+        return passed, None, None
