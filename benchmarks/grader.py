@@ -19,7 +19,7 @@ TRAINED = {"mrpc": 2000, "paws": 6000, "scientsbank": 4969, "evouna": 450, "beet
 # SAF's answers are five times as long as the others.
 EPOCHS = {
     "long": ((92, 1, 7), {"saf": 0.2}, 1.5),
-    "short": ((94, 1, 5), {"paws": 0.85, "scientsbank": 0.5, "evouna": 0.5, "saf": 0.05}, 1),
+    "short": ((94, 1, 5), {"paws": 0.75, "scientsbank": 0.8, "evouna": 0.5, "saf": 0.05}, 1),
 }
 TESTED = {
     "scientsbank-unseen-answers": None,
