@@ -3,7 +3,7 @@ import torch
 from transformers import AutoConfig, AutoModelForSequenceClassification
 
 from engines import encoder, int8
-from engines.adapters import adapting
+from engines.adapters import Adapted, adapting
 from engines.devices import has_fast_bf16
 from engines.training import Schedule
 from tests.tiny_models import DEBERTA_V3
@@ -76,3 +76,14 @@ def test_rows_without_a_gradient_leave_the_others_theirs(live):
     (whole,), (part,) = (torch.autograd.grad(quick(inputs), inputs, each) for each in (gradient, gradient * kept))
 
     torch.testing.assert_close(part, whole * kept)
+
+
+def test_layers_that_share_a_rounded_input_give_what_they_would_alone():
+    layers = [torch.nn.Linear(256, 256) for _ in range(3)]
+    if not int8.suits(layers[0]):
+        pytest.skip("This processor multiplies in another format.")
+    layers[:2] = int8.Int8Linear(layers[0]), Adapted(layers[1])
+    shared = int8.Rounded(inputs := torch.randn(2, 3, 256))
+
+    for layer in layers * 2:
+        assert int8.through(layer, shared).equal(layer(inputs))
