@@ -17,6 +17,7 @@ FITTED_ROWS = 3000
 CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10
 BAND_ROWS = 100
 PENALTY, DATASET_PENALTY = 3.0, 10.0
+BLEND_PENALTY = 20.0  # Chosen on training rows of four public sets that the model had not read.
 
 
 def settle(
@@ -36,7 +37,7 @@ def settle(
         return profile, Precedents()
     labels = np.array([row.correct for row in rows])
     features = grader.features([row.answer for row in rows], lambda done: on_done(done, len(rows)))
-    fitted = blend.fit_blend(features, labels, [row.group for row in rows], weights, PENALTY)
+    fitted = blend.fit_blend(features, labels, [row.group for row in rows], weights, BLEND_PENALTY)
     odds, labels = fitted.held_out[: len(fair)], labels[: len(fair)]
     if not _enough(labels):
         return replace(profile, weights=blend.named(fitted.weights)), Precedents()
