@@ -17,7 +17,7 @@ FITTED_ROWS = 3000
 CALIBRATION_ROWS, CALIBRATION_ROWS_A_LABEL = 50, 10
 BAND_ROWS = 100
 PENALTY, DATASET_PENALTY = 3.0, 10.0
-BLEND_PENALTY = 20.0  # Chosen on training rows of four public sets that the model had not read.
+BLEND_PENALTY = 20.0  # Chosen on training rows of public sets that the model had not read.
 
 
 def settle(
