@@ -53,9 +53,9 @@ def test_every_service_has_a_health_check_and_only_the_proxy_faces_the_network()
 
 @pytest.mark.server
 def test_docker_compose_accepts_the_file_only_with_a_password():
-    if not shutil.which("docker-compose") and not shutil.which("docker"):
-        pytest.skip("needs docker-compose or docker")
     program = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    if not shutil.which(program[0]) or subprocess.run([*program, "version"], capture_output=True).returncode:
+        pytest.skip("needs docker-compose, or docker with its Compose plugin")
     command = [*program, "--env-file", os.devnull, "--profile", "*", "config", "--quiet"]
 
     def validate(password):
